@@ -2,16 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <limits>
-
-#include "machine/machine.hpp"
-#include "platform/mapping.hpp"
-#include "platform/names.hpp"
-#include "platform/quantity.hpp"
 #include "platform/text.hpp"
-#include "platform/topologies.hpp"
 #include "report/json.hpp"
 #include "report/output_file.hpp"
+#include "run/run_options.hpp"
 #include "study/digest.hpp"
 
 namespace hopsim::check {
@@ -28,19 +22,13 @@ std::string found_from_anywhere(const std::string& name) {
 }
 
 Json options_of(const Invocation& invocation) {
-  const Scenario& given = invocation.given;
   Json options = Json::object();
-  if (given.platform) options["platform"] = found_from_anywhere(*given.platform);
-  if (given.hostfile) options["hostfile"] = found_from_anywhere(*given.hostfile);
-  if (given.changes.hosts) options["hosts"] = std::to_string(*given.changes.hosts);
-  if (!given.changes.settings.empty()) options["set"] = given.changes.settings;
-  if (given.tasks) options["tasks"] = std::to_string(*given.tasks);
-  if (given.map)
-    options["map"] = Mapping::names_a_file(*given.map) ? found_from_anywhere(*given.map) : *given.map;
-  if (given.seed) options["seed"] = std::to_string(*given.seed);
-  if (given.compute) options["compute"] = compute_mode_names[static_cast<std::size_t>(*given.compute)];
-  if (given.until) options["until"] = fmt::format("{} ps", given.until->ps);
-  if (given.stdin_file) options["stdin"] = found_from_anywhere(*given.stdin_file);
+  for (const RunOption& option : run_options())
+    for (const std::string& text : option.texts(invocation.given))
+      if (option.is_repeatable)
+        options[option.name].push_back(text);
+      else
+        options[option.name] = option.names_a_file(text) ? found_from_anywhere(text) : text;
   if (!invocation.variables.empty()) options["var"] = invocation.variables;
   return options;
 }
@@ -66,32 +54,17 @@ std::string save_under_its_digest(const std::string& text, const fs::path& stem,
 
 // Reading.
 
-template <class Value, class Parse>
-void fill_in(std::optional<Value>& value, const Json& options, const char* key, Parse parse) {
-  if (!value && options.contains(key)) value = parse(options[key].get<std::string>());
-}
-
 void fill_in(std::vector<std::string>& list, const Json& object, const char* key) {
   if (list.empty() && object.contains(key)) object[key].get_to(list);
 }
 
 void take_options(const Json& options, Invocation& invocation) {
-  const auto count_in = [](std::uint64_t least, std::uint64_t most) {
-    return [=](const std::string& text) { return parse_count(text, least, most); };
-  };
-  Scenario& given = invocation.given;
-  fill_in(given.platform, options, "platform", std::identity());
-  fill_in(given.hostfile, options, "hostfile", std::identity());
-  fill_in(given.changes.hosts, options, "hosts", count_in(1, most_hosts));
-  fill_in(given.changes.settings, options, "set");
-  fill_in(given.tasks, options, "tasks", count_in(1, Machine::most_live_tasks));
-  fill_in(given.map, options, "map", std::identity());
-  fill_in(given.seed, options, "seed", count_in(0, std::numeric_limits<std::uint64_t>::max()));
-  fill_in(given.compute, options, "compute", [](const std::string& text) {
-    return static_cast<ComputeMode>(parse_choice(text, compute_mode_names));
-  });
-  fill_in(given.until, options, "until", parse_duration);
-  fill_in(given.stdin_file, options, "stdin", std::identity());
+  for (const RunOption& option : run_options()) {
+    if (!options.contains(option.name) || !option.texts(invocation.given).empty()) continue;
+    const Json& value = options[option.name];
+    for (const Json& text : option.is_repeatable ? value : Json::array({value}))
+      option.take(invocation.given, text.get<std::string>());
+  }
   fill_in(invocation.variables, options, "var");
 }
 
@@ -116,7 +89,7 @@ Departures parse_schedule(const std::string& text, Invocation& invocation) try {
   Departures departures = departures_in(json.at("decisions"));
   take_options(json.at("options"), invocation);
   fill_in(invocation.command, json, "command");
-  fill_in(invocation.folder, json, "folder", std::identity());
+  if (json.contains("folder")) invocation.folder = json["folder"].get<std::string>();
   if (invocation.command.empty()) throw Refusal("it names no program");
   return departures;
 } catch (const Json::exception& error) {

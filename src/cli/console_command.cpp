@@ -12,10 +12,7 @@ int console_command(const Arguments& arguments) {
   Options options("console",
                   "PVM's console, with control of simulated time. Its command `help` lists the others.");
   add_platform_options(options, scenario);
-  add_hostfile_option(options, scenario);
-  add_map_options(options, scenario);
-  add_compute_option(options, scenario);
-  add_timeout_option(options, scenario);
+  add_run_options(options, scenario, {"hostfile", "map", "seed", "compute", "timeout"});
   outputs.add_options(options);
   options.add_operands("SCRIPT", "A file of commands, in place of standard input", scripts);
   if (!options.parse(arguments)) return 0;

@@ -7,6 +7,7 @@
 #include "generate/ranking.hpp"
 #include "generate/trials.hpp"
 #include "platform/quantity.hpp"
+#include "run/run_options.hpp"
 #include "study/process_pool.hpp"
 
 namespace hopsim {
@@ -35,8 +36,7 @@ bool parse(const Arguments& arguments, GenerateSettings& settings) {
   options.add_flag("--simulate", "Run the variants and rank them", settings.simulate);
   add_platform_options(options, settings.given);
   add_simulation_options(options, settings.given);
-  options.add("--timeout", "SECONDS", "Stop a variant after this much real time",
-              [&](const std::string& text) { settings.given.timeout = parse_seconds(text); });
+  add_run_options(options, settings.given, {"seed", "timeout"});
   options.add("-j,--jobs", "N", "Variants to run at once (default: one for each core)",
               [&](const std::string& text) { request.jobs = parse_count(text, 1, 4096); });
   options.add("--csv", "FILE", "Write the table for a spreadsheet; - is standard output", settings.csv);
@@ -48,17 +48,19 @@ bool parse(const Arguments& arguments, GenerateSettings& settings) {
   return options.parse({arguments.begin(), end});
 }
 
+void refuse_what_needs_a_simulation(const Scenario& given) {
+  for (const RunOption& option : run_options())
+    if (!option.texts(given).empty())
+      throw Refusal(fmt::format("--{} has no use without --simulate", option.name));
+  if (!given.arguments.empty()) throw Refusal("input values have no use without --simulate");
+}
+
 generate::Request request_of(const GenerateSettings& settings) {
   const Scenario& given = settings.given;
   if (settings.files.size() != 1)
     throw Refusal("one specification is needed, and input values go after --; see `hopsim generate --help`");
   if (!settings.simulate && !settings.request.folder) throw Refusal("--out DIR is needed, or --simulate");
-  if (!settings.simulate &&
-      (given.platform || given.changes.hosts || !given.changes.settings.empty() || given.compute ||
-       given.timeout || given.until || given.stdin_file || !given.arguments.empty()))
-    throw Refusal("a platform, input values and the options of a run have no use without --simulate");
-  if (given.hostfile)
-    throw Refusal("variants are placed on the platform's hosts in order, so --hostfile cannot be used");
+  if (!settings.simulate) refuse_what_needs_a_simulation(given);
   given.claim_inputs();
   generate::Request request = settings.request;
   request.specification = settings.files.front();

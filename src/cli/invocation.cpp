@@ -3,19 +3,11 @@
 #include <fmt/core.h>
 
 #include "cli/shared_options.hpp"
-#include "machine/machine.hpp"
 #include "study/output_names.hpp"
 #include "study/sweep_plan.hpp"
 
 namespace hopsim {
 namespace {
-
-void add_placing_options(Options& options, Scenario& given) {
-  options.add("-n,--tasks", "N", "Copies of PROGRAM to launch (default 1)", [&](const std::string& text) {
-    given.tasks = parse_one_count(text, 1, Machine::most_live_tasks);
-  });
-  add_map_options(options, given);
-}
 
 SweepRequest as_request(const Scenario& given, const Arguments& variables) {
   SweepRequest request{.machines = {.settings = given.changes.settings},
@@ -46,7 +38,7 @@ Scenario first_point(const Scenario& scenario, const Scenario& given, const Argu
 
 void add_invocation_options(Options& options, Invocation& invocation) {
   add_platform_options(options, invocation.given);
-  add_placing_options(options, invocation.given);
+  add_run_options(options, invocation.given, {"tasks", "map", "seed"});
   options.add_repeatable("--var", "NAME=VALUE",
                          "Fill in {NAME} and other expressions, or set a CSP model's VAL",
                          invocation.variables);

@@ -19,6 +19,16 @@ Arguments with_np_as_tasks(const CLI::App& app, Arguments words) {
   return words;
 }
 
+Options::Take naming_the_option(const std::string& names, const Options::Take& take) {
+  return [take, name = names.substr(names.find("--"))](const std::string& text) {
+    try {
+      take(text);
+    } catch (const Refusal& refusal) {
+      throw Refusal(fmt::format("{}: {}", name, refusal.what()));
+    }
+  };
+}
+
 }  // namespace
 
 Options::Options(const std::string& command, const std::string& description)
@@ -28,14 +38,7 @@ Options::~Options() = default;
 
 void Options::add(const std::string& names, const std::string& value, const std::string& help,
                   const Take& take) {
-  const auto placed = [take, name = names.substr(names.find("--"))](const std::string& text) {
-    try {
-      take(text);
-    } catch (const Refusal& refusal) {
-      throw Refusal(fmt::format("{}: {}", name, refusal.what()));
-    }
-  };
-  app_->add_option_function<std::string>(names, placed, help)->type_name(value);
+  app_->add_option_function<std::string>(names, naming_the_option(names, take), help)->type_name(value);
 }
 
 void Options::add(const std::string& names, const std::string& value, const std::string& help,
@@ -44,8 +47,16 @@ void Options::add(const std::string& names, const std::string& value, const std:
 }
 
 void Options::add_repeatable(const std::string& names, const std::string& value, const std::string& help,
+                             const Take& take) {
+  const auto take_all = [take = naming_the_option(names, take)](const Arguments& texts) {
+    for (const std::string& text : texts) take(text);
+  };
+  app_->add_option_function<Arguments>(names, take_all, help)->type_name(value)->allow_extra_args(false);
+}
+
+void Options::add_repeatable(const std::string& names, const std::string& value, const std::string& help,
                              Arguments& texts) {
-  app_->add_option(names, texts, help)->type_name(value)->allow_extra_args(false);
+  add_repeatable(names, value, help, [&texts](const std::string& given) { texts.push_back(given); });
 }
 
 void Options::add_pair(const std::string& names, const std::string& values, const std::string& help,

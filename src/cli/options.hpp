@@ -28,6 +28,8 @@ class Options {
   void add(const std::string& names, const std::string& value, const std::string& help,
            std::optional<std::string>& text);
   void add_repeatable(const std::string& names, const std::string& value, const std::string& help,
+                      const Take& take);
+  void add_repeatable(const std::string& names, const std::string& value, const std::string& help,
                       Arguments& texts);
   void add_pair(const std::string& names, const std::string& values, const std::string& help,
                 Arguments& texts);

@@ -27,7 +27,7 @@ int platform_command(const Arguments& arguments) {
   std::optional<std::string> dot_name;
   Options options("platform", "Validates and describes a platform.");
   add_platform_options(options, given);
-  add_hostfile_option(options, given);
+  add_run_options(options, given, {"hostfile"});
   options.add_pair("--route", "A B", "Show the route between two hosts, by name or number, and its cost",
                    route);
   options.add("--size", "SIZE", "The message whose cost --route gives, such as 1024 or 4kB",

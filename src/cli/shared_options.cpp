@@ -3,21 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "compiler/source_cache.hpp"
-#include "platform/names.hpp"
-#include "platform/quantity.hpp"
-#include "platform/topologies.hpp"
+#include "run/run_options.hpp"
 #include "run/run_program.hpp"
 
 namespace hopsim {
 namespace {
-
-template <class T>
-void override_with(std::optional<T>& setting, const std::optional<T>& given) {
-  if (given) setting = given;
-}
 
 // As in `hopsim run main.c util.c`. The build is kept for the run.
 void explain_second_source(const Scenario& scenario) {
@@ -37,24 +29,21 @@ void explain_second_source(const Scenario& scenario) {
 
 }  // namespace
 
-std::uint64_t parse_one_count(const std::string& text, std::uint64_t least, std::uint64_t most) {
-  if (text.find(',') != std::string::npos || text.find("..") != std::string::npos)
-    throw Refusal(fmt::format("{} is not one whole number from {} to {}; for a list, use `hopsim sweep`",
-                              in_quotes(text), least, most));
-  return parse_count(text, least, most);
+void add_run_options(Options& options, Scenario& given, const Names& names) {
+  for (const std::string_view name : names) {
+    const RunOption& option = run_option(name);
+    const std::string spellings =
+        (option.letter != 0 ? fmt::format("-{},--", option.letter) : "--") + option.name;
+    const auto take = [&](const std::string& text) { option.take(given, text); };
+    if (option.is_repeatable)
+      options.add_repeatable(spellings, option.value, option.help, take);
+    else
+      options.add(spellings, option.value, option.help, take);
+  }
 }
 
 void add_platform_options(Options& options, Scenario& given) {
-  options.add("-p,--platform", "FILE|NAME",
-              "The machine: a YAML, DOT or SimGrid XML file, or a bundled platform", given.platform);
-  options.add("--hosts", "N", "Resize the platform",
-              [&](const std::string& text) { given.changes.hosts = parse_one_count(text, 1, most_hosts); });
-  options.add_repeatable("--set", "KEY=VALUE", "Override a key of the platform", given.changes.settings);
-}
-
-void add_hostfile_option(Options& options, Scenario& given) {
-  options.add("--hostfile", "FILE", "A PVM hostfile, which names, picks and scales the hosts",
-              given.hostfile);
+  add_run_options(options, given, {"platform", "hosts", "set"});
 }
 
 void add_platform_lists(Options& options, PlatformLists& machines) {
@@ -65,57 +54,22 @@ void add_platform_lists(Options& options, PlatformLists& machines) {
   options.add_repeatable("--set", "KEY=LIST", "Values for a key of the platform", machines.settings);
 }
 
-void add_map_options(Options& options, Scenario& given) {
-  options.add("--map", "MAP", "Which host each task gets: default, grid, random or a file of hosts",
-              given.map);
-  options.add("--seed", "N", "Seed of all randomness (default 1)", [&](const std::string& text) {
-    given.seed = parse_one_count(text, 0, std::numeric_limits<std::uint64_t>::max());
-  });
-}
-
-void add_compute_option(Options& options, Scenario& given) {
-  options.add("--compute", "MODE", "counted (the default), measured or declared",
-              [&](const std::string& text) {
-                given.compute = static_cast<ComputeMode>(parse_choice(text, compute_mode_names));
-              });
-}
-
-void add_timeout_option(Options& options, Scenario& given) {
-  options.add("--timeout", "SECONDS", "Stop after this much real time",
-              [&](const std::string& text) { given.timeout = parse_seconds(text); });
-}
-
 void add_simulation_options(Options& options, Scenario& given) {
-  add_compute_option(options, given);
-  options.add("--until", "TIME", "Stop at this simulated time, such as 2ms",
-              [&](const std::string& text) { given.until = parse_duration(text); });
-  add_hostfile_option(options, given);
-  options.add("--stdin", "FILE", "The first task's standard input", given.stdin_file);
+  add_run_options(options, given, {"compute", "until", "hostfile", "stdin"});
 }
 
 void add_running_options(Options& options, Scenario& given) {
   add_simulation_options(options, given);
-  options.add("--stdout", "FILE", "The program's standard output", given.stdout_file);
-  add_timeout_option(options, given);
+  add_run_options(options, given, {"stdout", "timeout"});
 }
 
 Scenario combine(const Arguments& command, const Scenario& given) {
   given.claim_inputs();  // first, since a refusal is written to the result files too
   Scenario{.arguments = command}.claim_inputs();
   Scenario scenario = scenario_for(command.front(), {command.begin() + 1, command.end()});
-  scenario.platform = given.platform;
-  scenario.changes = given.changes;
+  override_options(scenario, given);
   scenario.machines = given.machines;
   std::ranges::copy(given.more_programs, back_inserter(scenario.more_programs));
-  override_with(scenario.tasks, given.tasks);
-  override_with(scenario.map, given.map);
-  override_with(scenario.hostfile, given.hostfile);
-  override_with(scenario.compute, given.compute);
-  override_with(scenario.seed, given.seed);
-  override_with(scenario.timeout, given.timeout);
-  override_with(scenario.until, given.until);
-  override_with(scenario.stdin_file, given.stdin_file);
-  override_with(scenario.stdout_file, given.stdout_file);
   scenario.claim_inputs();
   explain_second_source(scenario);
   return scenario;

@@ -11,18 +11,11 @@
 
 namespace hopsim {
 
+// Those of run_options() that have these names.
+void add_run_options(Options& options, Scenario& given, const Names& names);
+
 // -p, --hosts and --set, with one value each.
 void add_platform_options(Options& options, Scenario& given);
-
-void add_hostfile_option(Options& options, Scenario& given);
-void add_compute_option(Options& options, Scenario& given);
-void add_timeout_option(Options& options, Scenario& given);
-
-// --map and --seed.
-void add_map_options(Options& options, Scenario& given);
-
-// A number for an option that takes a list in a sweep. Throws Refusal.
-std::uint64_t parse_one_count(const std::string& text, std::uint64_t least, std::uint64_t most);
 
 // The same three, with a list each.
 void add_platform_lists(Options& options, PlatformLists& machines);

@@ -1,13 +1,13 @@
 #include "run/scenario.hpp"
 
-#include <limits>
+#include <algorithm>
 
 #include "platform/file_claims.hpp"
 #include "platform/mapping.hpp"
-#include "platform/names.hpp"
 #include "platform/quantity.hpp"
 #include "platform/topologies.hpp"
 #include "run/bundled_files.hpp"
+#include "run/run_options.hpp"
 
 namespace hopsim {
 namespace {
@@ -91,19 +91,26 @@ void read_platform_keys(const Entry& keys, Scenario& scenario) {
   }
 }
 
+// A file that is to be written need not exist.
+void read_option(const RunOption& option, const Entry& entry, Scenario& scenario) {
+  const auto beside = option.name == "stdout" ? path_beside : file_beside;
+  const std::string text =
+      option.names_a_file(entry.scalar()) ? beside(scenario.file.path, entry) : entry.text;
+  entry.parse([&](const std::string&) { option.take(scenario, text); });
+}
+
+// The rest of a run's options are read with the platform or with a program.
 void read_options(const Entry& keys, Scenario& scenario) {
-  const fs::path& path = scenario.file.path;
-  if (const Entry* entry = keys.find("map"))
-    scenario.map = Mapping::names_a_file(entry->scalar()) ? file_beside(path, *entry) : entry->text;
-  if (const Entry* entry = keys.find("compute"))
-    scenario.compute = static_cast<ComputeMode>(entry->choice(compute_mode_names));
-  if (const Entry* entry = keys.find("seed"))
-    scenario.seed = entry->parse(parse_count, 0, std::numeric_limits<std::uint64_t>::max());
-  if (const Entry* entry = keys.find("timeout")) scenario.timeout = entry->parse(parse_seconds);
-  if (const Entry* entry = keys.find("until")) scenario.until = entry->parse(parse_duration);
-  if (const Entry* entry = keys.find("hostfile")) scenario.hostfile = file_beside(path, *entry);
-  if (const Entry* entry = keys.find("stdin")) scenario.stdin_file = file_beside(path, *entry);
-  if (const Entry* entry = keys.find("stdout")) scenario.stdout_file = path_beside(path, *entry);
+  const Names elsewhere{"platform", "hosts", "set", "tasks"};
+  for (const RunOption& option : run_options())
+    if (const Entry* entry = keys.find(option.name); entry && std::ranges::count(elsewhere, option.name) == 0)
+      read_option(option, *entry, scenario);
+}
+
+Names scenario_keys() {
+  Names keys{"program", "programs", "arguments", "host", "at", "sweep"};
+  for (const RunOption& option : run_options()) keys.push_back(option.name);
+  return keys;
 }
 
 }  // namespace
@@ -162,8 +169,7 @@ Scenario read_scenario(const fs::path& path) {
     topology->refuse(keys.find("program") ? "in a scenario, a platform's keys go under 'platform:'"
                                           : "this is a platform, not a scenario; use 'hopsim run -p " +
                                                 path.string() + " PROGRAM'");
-  keys.allow_keys({"platform", "program", "programs", "arguments", "hosts", "tasks", "host", "at", "map",
-                   "set", "compute", "seed", "timeout", "until", "stdin", "stdout", "hostfile", "sweep"});
+  keys.allow_keys(scenario_keys());
   Scenario scenario{.file = {path}};
   scenario.set_launches(read_launches(path, keys));
   read_platform_keys(keys, scenario);
