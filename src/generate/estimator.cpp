@@ -15,10 +15,11 @@ Estimator::Estimator(const Specification& specification, const Platform& platfor
       states_(ranks),
       ready_(specification.operations.size()),
       fetching_(ready_) {
+  const StartedHosts hosts(platform);
   for (Rank rank = 0; rank < ranks; ++rank) {
-    const Host& host = platform.host(rank % platform.hosts());
-    slowness_.push_back(platform.host(0).speed / host.speed);
-    if (useful_ranks_ == rank && std::cmp_less(rank / platform.hosts(), host.cores)) ++useful_ranks_;
+    const Host& host = platform.host(hosts[rank]);
+    slowness_.push_back(platform.host(hosts[0]).speed / host.speed);
+    if (useful_ranks_ == rank && std::cmp_less(rank / hosts.count(), host.cores)) ++useful_ranks_;
   }
 }
 

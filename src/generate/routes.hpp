@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "generate/variant.hpp"
-#include "hopsim/platform.hpp"
+#include "platform/route_cost.hpp"
 #include "platform/simgrid_module.hpp"
+#include "platform/started_hosts.hpp"
 
 namespace hopsim::generate {
 
-// What a message between two ranks takes if no other is in its way. Ranks go round the hosts.
+// What a message between two ranks takes if no other is in its way. Ranks go round the started hosts.
 class Routes {
  public:
   struct Trip {
@@ -24,17 +25,13 @@ class Routes {
   Trip trip(Rank from, Rank to, std::uint64_t bytes);
 
  private:
-  struct Way {
-    double hops = 0, latency = 0;  // in seconds
-    std::optional<double> tw;      // in seconds a byte, if its links have their own
-  };
-
-  Way way_between(HostId from, HostId to);
+  RouteCost cost_between(HostId from, HostId to);
 
   const Platform& platform_;
-  HostId hosts_;  // that have ranks
+  StartedHosts hosts_;
+  std::size_t used_;  // hosts that have ranks
   std::unique_ptr<FlowEngine> simgrid_;
-  std::vector<Way> ways_;  // no hops until it is needed
+  std::vector<std::optional<RouteCost>> costs_;  // each is found when it is needed
 };
 
 }  // namespace hopsim::generate

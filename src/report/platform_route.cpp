@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "platform/quantity.hpp"
+#include "platform/route_cost.hpp"
 #include "platform/simgrid_module.hpp"
 #include "report/platform_description.hpp"
 #include "report/platform_rows.hpp"
@@ -24,40 +26,33 @@ std::string describe_m(const Platform& platform, std::optional<std::uint64_t> pa
   return text;
 }
 
-// The time of a lone message. In the pattern, {0} is ts, {1} the hops, {2} th and {3} the transfer.
-struct Formula {
-  std::string_view pattern;
-  std::int64_t startups, transfers;
-};
-
-Formula formula_of(const Platform& platform, std::int64_t hops) {
-  if (hops == 0) return {"{0} + {3}", 1, 1};
-  if (platform.forwarding == Forwarding::software) return {"{1}*({0} + {2} + {3})", hops, hops};
-  if (platform.switching == Switching::store_and_forward) return {"{0} + {1}*({2} + {3})", 1, hops};
-  return {"{0} + {1}*{2} + {3}", 1, 1};
+// {0} is ts, {1} the hops, {2} th and {3} the transfer.
+std::string_view formula_of(const Platform& platform, std::int64_t hops) {
+  if (hops == 0) return "{0} + {3}";
+  if (platform.forwarding == Forwarding::software) return "{1}*({0} + {2} + {3})";
+  if (platform.switching == Switching::store_and_forward) return "{0} + {1}*({2} + {3})";
+  return "{0} + {1}*{2} + {3}";
 }
 
-std::string describe_time(const Platform& platform, std::int64_t hops, std::optional<std::uint64_t> payload) {
-  const bool local = hops == 0;
-  const Cost& cost = local ? platform.local : platform.cost_of(payload.value_or(0));
-  const std::uint64_t header = local ? 0 : platform.header, bytes = payload.value_or(0) + header;
-  const Formula formula = formula_of(platform, hops);
+std::string line_row(const RouteCost& cost, std::uint64_t payload) {
+  return platform_row(
+      "", fmt::format("= {} + m*{}", to_string(cost.fixed(payload)), rounded_tw(cost.tw(payload))));
+}
+
+std::string describe_time(const Platform& platform, const RouteCost& cost,
+                          std::optional<std::uint64_t> payload) {
+  const bool local = cost.hops() == 0;
+  const Cost& usual = cost.usual(payload.value_or(0));
   const auto filled = [&](const auto&... terms) {
-    return fmt::format(fmt::runtime(formula.pattern), terms...);
+    return fmt::format(fmt::runtime(formula_of(platform, cost.hops())), terms...);
   };
-  const Duration fixed = cost.ts * formula.startups + platform.th * hops;
-  const Duration total = fixed + cost.transfer(bytes) * formula.transfers;
-  const std::string m = payload ? fmt::format("{} B", bytes) : "m";
+  const std::string m = payload ? fmt::format("{} B", cost.bytes(*payload)) : "m";
 
   std::string text =
       platform_row("Cost", filled(local ? "local.ts" : "ts", "h", "th", local ? "m*local.tw" : "m*tw"));
-  text += platform_row(
-      "", "= " + filled(to_string(cost.ts), hops, to_string(platform.th), m + "*" + rounded_tw(cost.tw)));
-  if (!payload)
-    text += platform_row(
-        "", fmt::format("= {} + m*{}", to_string(fixed), rounded_tw(cost.tw * formula.transfers)));
-  else
-    text += total_row(total);
+  text += platform_row("", "= " + filled(to_string(usual.ts), cost.hops(), to_string(platform.th),
+                                         m + "*" + rounded_tw(usual.tw)));
+  text += payload ? total_row(cost.time(*payload)) : line_row(cost, 0);
   return local ? text : text + describe_m(platform, payload);
 }
 
@@ -67,26 +62,18 @@ std::string describe_link(std::string_view name, double tw, Duration th) {
 }
 
 std::string describe_unequal(const Platform& platform, const std::vector<ChannelId>& way,
-                             std::optional<std::uint64_t> payload) {
-  const Cost& cost = platform.cost_of(payload.value_or(0));
-  const bool stores = platform.switching == Switching::store_and_forward;
-  const bool software = platform.forwarding == Forwarding::software;
+                             const RouteCost& cost, std::optional<std::uint64_t> payload) {
+  const Cost& usual = cost.usual(payload.value_or(0));
   std::string text;
-  Duration fixed = cost.ts * (software ? std::ssize(way) : 1), transfer;
-  double tw = 0;
-  for (const ChannelId& channel : way) {
-    const Cost own{.tw = platform.tw_of(channel, cost)};
-    const Duration length = own.transfer(payload.value_or(0) + platform.header);
-    fixed += platform.th_of(channel);
-    tw = stores ? tw + own.tw : std::max(tw, own.tw);
-    transfer = stores ? transfer + length : std::max(transfer, length);
-    if (&channel - way.data() < most_hosts_shown)
-      text += describe_link(platform.channel_name(channel), own.tw, platform.th_of(channel));
-  }
-  text += platform_row("Cost", fmt::format("{} + sum of th + m*{} tw", software ? "h*ts" : "ts",
-                                           stores ? "sum of" : "slowest"));
-  text += platform_row("", fmt::format("= {} + m*{}", to_string(fixed), rounded_tw(tw)));
-  return text + (payload ? total_row(fixed + transfer) : "") + describe_m(platform, payload);
+  for (const ChannelId channel : std::span(way).first(std::min<std::size_t>(way.size(), most_hosts_shown)))
+    text += describe_link(platform.channel_name(channel), platform.tw_of(channel, usual),
+                          platform.th_of(channel));
+  text += platform_row(
+      "Cost",
+      fmt::format("{} + sum of th + m*{} tw", platform.forwarding == Forwarding::software ? "h*ts" : "ts",
+                  platform.switching == Switching::store_and_forward ? "sum of" : "slowest"));
+  text += line_row(cost, payload.value_or(0));
+  return text + (payload ? total_row(cost.time(*payload)) : "") + describe_m(platform, payload);
 }
 
 std::string describe_xml_route(const Platform& platform, HostId from, HostId to,
@@ -123,11 +110,11 @@ std::string describe_route(const Platform& platform, HostId from, HostId to,
   if (platform.simgrid && from != to)
     return describe_xml_route(platform, from, to, bytes) + describe_overhead(platform);
   const std::vector<ChannelId> way = route(*platform.topology, from, to);
+  const RouteCost cost(platform, from, to);
   const bool unequal = !platform.link_costs.empty() && from != to;
   return platform_row("Route", nodes_on_the_way(platform, way, from, to)) +
          platform_row("Hops", std::to_string(way.size())) +
-         (unequal ? describe_unequal(platform, way, bytes)
-                  : describe_time(platform, std::ssize(way), bytes)) +
+         (unequal ? describe_unequal(platform, way, cost, bytes) : describe_time(platform, cost, bytes)) +
          describe_overhead(platform);
 }
 

@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "diagnosis/wording.hpp"
+#include "platform/route_cost.hpp"
 
 namespace hopsim {
 namespace {
@@ -44,22 +45,19 @@ Way measured_way(const Platform& platform) {
     return {.fixed = overhead + platform.th, .header = platform.header};
 
   const HostId peer = nearest_to_first(*platform.topology);
-  const std::vector<ChannelId> channels = route(*platform.topology, 0, peer);
-  const std::int64_t hops = std::ssize(channels);
+  const RouteCost cost(platform, 0, peer);
   Way way{.description = fmt::format("from {} to {}, over {}", platform.host_name(0),
-                                     platform.host_name(peer), count_of(hops, "hop")),
-          .fixed = overhead,
-          .startups = platform.forwarding == Forwarding::software ? hops : 1,
-          .transfers = platform.switching == Switching::store_and_forward ? hops : 1,
+                                     platform.host_name(peer), count_of(cost.hops(), "hop")),
+          .fixed = overhead + cost.latency(),
+          .startups = cost.startups(),
+          .transfers = cost.transfers(),
           .header = platform.header};
-  for (const ChannelId channel : channels) {
+  for (const ChannelId channel : route(*platform.topology, 0, peer))
     if (!platform.link_costs.empty() && platform.link_costs[channel / 2].tw)
       throw Refusal(
           fmt::format("{}: the times are taken to be {}, but the link {} has its own tw or bandwidth, "
                       "which a fitted tw would not change; remove it from the link",
                       platform.name, way.description, platform.channel_name(channel)));
-    way.fixed += platform.th_of(channel);
-  }
   return way;
 }
 

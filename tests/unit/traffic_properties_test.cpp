@@ -10,6 +10,7 @@
 #include "kernel/alarms.hpp"
 #include "kernel/random.hpp"
 #include "network/train_network.hpp"
+#include "platform/route_cost.hpp"
 
 namespace hopsim {
 namespace {
@@ -137,38 +138,58 @@ class Audit : public NetworkObserver {
 
 struct TestTrain : Train {
   Network* on = nullptr;
+  Instant due;
   int arrivals = 0;
 };
 
-void schedule_at_random(std::vector<TestTrain>& trains, Network& network, EventQueue& events, HostId hosts,
-                        Random& random) {
-  for (TestTrain& train : trains) {
-    train.on = &network;
-    train.from = random.below(hosts);
-    train.to = (train.from + 1 + random.below(hosts - 1)) % hosts;
-    train.bytes = random.below(40);
-    train.on_arrival = [](Event& event) { ++static_cast<TestTrain&>(event).arrivals; };
-    train.handler = [](Event& event) {
-      static_cast<TestTrain&>(event).on->launch(static_cast<Train&>(event));
-    };
-    events.schedule(train, {nanoseconds(random.below(800))});
+// Trains between random hosts of a random platform, scheduled for random instants.
+struct Traffic {
+  explicit Traffic(int seed, std::size_t count = 200) : random(seed), trains(count) {
+    const HostId hosts = platform.hosts();
+    for (TestTrain& train : trains) {
+      train.on = &network;
+      train.from = random.below(hosts);
+      train.to = (train.from + 1 + random.below(hosts - 1)) % hosts;
+      train.bytes = random.below(40);
+      train.on_arrival = [](Event& event) { ++static_cast<TestTrain&>(event).arrivals; };
+      train.handler = [](Event& event) {
+        static_cast<TestTrain&>(event).on->launch(static_cast<Train&>(event));
+      };
+      train.due = {nanoseconds(random.below(800))};
+      events.schedule(train, train.due);
+    }
+  }
+
+  void run_until_each_has_arrived_once() {
+    events.run(end_of_time);
+    for (const TestTrain& train : trains) ASSERT_EQ(train.arrivals, 1);
+  }
+
+  Random random;
+  const std::string yaml = random_platform(random);
+  const testing::ScopedTrace trace{__FILE__, __LINE__, yaml};
+  const Platform platform = parse_platform(yaml);
+  EventQueue events;
+  TrainNetwork network{platform, events};
+  std::vector<TestTrain> trains;
+};
+
+TEST(RandomTraffic, ALoneTrainTakesTheCostOfItsRoute) {
+  for (int seed = 0; seed < 4 * seeds; ++seed) {
+    Traffic traffic(seed, 1);
+    traffic.run_until_each_has_arrived_once();
+    const TestTrain& train = traffic.trains.front();
+    ASSERT_EQ((traffic.events.now() - train.due).ps,
+              RouteCost(traffic.platform, train.from, train.to).time(train.bytes).ps);
   }
 }
 
 TEST(RandomTraffic, EveryTrainArrivesAndNoResourceIsHeldTwiceOrLeftIdle) {
   for (int seed = 0; seed < seeds; ++seed) {
-    Random random(seed);
-    const std::string yaml = random_platform(random);
-    SCOPED_TRACE(yaml);
-    const Platform platform = parse_platform(yaml);
-    EventQueue events;
-    TrainNetwork network(platform, events);
-    Audit audit(platform, events);
-    network.observe(&audit);
-    std::vector<TestTrain> trains(200);
-    schedule_at_random(trains, network, events, platform.hosts(), random);
-    events.run(end_of_time);
-    for (const TestTrain& train : trains) ASSERT_EQ(train.arrivals, 1);
+    Traffic traffic(seed);
+    Audit audit(traffic.platform, traffic.events);
+    traffic.network.observe(&audit);
+    ASSERT_NO_FATAL_FAILURE(traffic.run_until_each_has_arrived_once());
     audit.check();
   }
 }
@@ -182,12 +203,11 @@ struct Touched : NetworkObserver {
 };
 
 // Withdraws the trains of a host, as its failure does. All that they hold must be free by `now`.
-void withdraw_from(HostId host, std::vector<TestTrain>& trains, Network& network, const Touched& touched,
-                   Instant now) {
+void withdraw_from(HostId host, Traffic& traffic, const Touched& touched, Instant now) {
   std::vector<Train*> lost;
-  for (TestTrain& train : trains)
+  for (TestTrain& train : traffic.trains)
     if (train.from == host && train.arrivals == 0) lost.push_back(&train);
-  network.withdraw(lost);
+  traffic.network.withdraw(lost);
   for (Train* train : lost) ++static_cast<TestTrain*>(train)->arrivals;
   for (const Resource* resource : touched.all)
     ASSERT_TRUE(std::ranges::count(lost, resource->holder) == 0 ||
@@ -196,28 +216,22 @@ void withdraw_from(HostId host, std::vector<TestTrain>& trains, Network& network
 
 TEST(RandomFailures, WithdrawnTrainsFreeAllAtOnceAndTheOthersArrive) {
   for (int seed = 0; seed < 4 * seeds; ++seed) {
-    Random random(seed);
-    const std::string yaml = random_platform(random);
-    SCOPED_TRACE(yaml);
-    const Platform platform = parse_platform(yaml);
-    EventQueue events;
-    TrainNetwork network(platform, events);
+    Traffic traffic(seed);
+    const Platform& platform = traffic.platform;
     Touched touched;
-    network.observe(&touched);
-    std::vector<TestTrain> trains(200);
-    schedule_at_random(trains, network, events, platform.hosts(), random);
-    Alarms alarms(events);
+    traffic.network.observe(&touched);
+    Alarms alarms(traffic.events);
     for (int failure = 0; failure < 3; ++failure)
-      alarms.set({nanoseconds(random.below(1000))}, [&, host = random.below(platform.hosts())] {
-        // A hop that was a whole message has left its receive port busy for ts more, like any that has
-        // arrived.
-        const Duration grace = platform.forwarding == Forwarding::software
-                                   ? platform.cost_of(0).ts + nanoseconds(1)
-                                   : Duration{};
-        withdraw_from(host, trains, network, touched, events.now() + grace);
-      });
-    events.run(end_of_time);
-    for (const TestTrain& train : trains) ASSERT_EQ(train.arrivals, 1);
+      alarms.set({nanoseconds(traffic.random.below(1000))},
+                 [&, host = traffic.random.below(platform.hosts())] {
+                   // A hop that was a whole message has left its receive port busy for ts more, like any that
+                   // has arrived.
+                   const Duration grace = platform.forwarding == Forwarding::software
+                                              ? platform.cost_of(0).ts + nanoseconds(1)
+                                              : Duration{};
+                   withdraw_from(host, traffic, touched, traffic.events.now() + grace);
+                 });
+    traffic.run_until_each_has_arrived_once();
     for (const Resource* resource : touched.all)
       ASSERT_TRUE(!resource->standing && resource->last_waiter == nullptr);
   }
