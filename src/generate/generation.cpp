@@ -35,7 +35,7 @@ class Generator {
         fragments_(fragments_of(specification_, planner_.everything())),
         platform_(request.simulation ? request.simulation->load_platform()
                                      : nominal_platform(request.ranks.value_or(1))),
-        ranks_(request.ranks.value_or(std::min<HostId>(platform_.hosts(), most_ranks))) {
+        ranks_(request.ranks.value_or(std::min<HostId>(StartedHosts(platform_).count(), most_ranks))) {
     check_values();
     check_fragments(fragments_, scratch_);
     result_.notes = planner_.notes();
@@ -81,17 +81,29 @@ class Generator {
         request_.simulation ? "" : ". Without --simulate, all operations count as equally long"));
   }
 
+  // The values of the simulation, or else their names.
+  std::string arguments_text() const {
+    std::string text;
+    for (std::size_t i = 0; i < specification_.inputs.size(); ++i)
+      text += ' ' + shell_word(request_.simulation ? request_.simulation->arguments[i]
+                                                   : specification_.variables[specification_.inputs[i]].name);
+    return text;
+  }
+
+  // No line of commands begins with a star, so that they can be pasted.
   std::string heading(const Row& row, const Variant& variant, const OutputFolder& folder) const {
     std::string sources;
-    for (const auto& [source, functions] : fragments_of(specification_, *variant.flow))
-      sources += fmt::format(" '{}'", harmless(proximate(source, folder.path()).string()));
+    for (const auto& [source, functions] : fragments_of(specification_, *variant.flow)) {
+      const std::string path = proximate(source, folder.path());
+      sources += ' ' + shell_word(path.starts_with("../") || path.starts_with('/') ? path : "./" + path);
+    }
     const bool mpi = ranks_ > 1;
     return fmt::format(
-        "/* A variant of {0}, with {1} and {2}. In this folder:\n *\n"
-        " *   {3} -O2 {4}.c{5} -lm -o {4}\n *   {6}./{4}{7}\n */\n",
-        harmless(specification_.path.filename().string()), count_of(row.ranks, "rank"),
+        "/* A variant of {0}, with {1} and {2}. In this folder:\n\n"
+        "     {3} -O2 {4}.c{5} -lm -o {4}\n     {6}./{4}{7}\n */\n",
+        shell_word(specification_.path.filename().string()), count_of(row.ranks, "rank"),
         count_of(row.messages, "message"), mpi ? "mpicc" : "cc", row.file.substr(0, row.file.size() - 2),
-        sources, mpi ? fmt::format("mpiexec -n {} ", row.ranks_needed) : "", harmless(input_names()));
+        sources, mpi ? fmt::format("mpiexec -n {} ", row.ranks_needed) : "", arguments_text());
   }
 
   void write(const OutputFolder& folder) {

@@ -122,6 +122,17 @@ def test_names_stay_text(hopsim):
     succeed("dot", "-Tsvg", "out/best.dot", folder=hopsim.folder)
 
 
+@pytest.mark.parametrize("name", ["it's $(x) & `y`; (é) \\", "-a*/*b??", "@line \u202e"])
+def test_the_commands_in_the_first_comment_can_be_pasted(hopsim, name):
+    functions = descriptions()
+    functions["next"].update(source=f"{name}/more")
+    hopsim.write(f"{name}/more.c", "void f_next(double a, double* r) { *r = -a; }")
+    spec = save(hopsim, specification(["x"], "y", ["next x y"]), functions)
+    hopsim("generate", spec, "--simulate", "-n", 1, "-o", ".", "--", 2)
+    commands = (hopsim.folder / "variant-1.c").read_text().split("\n\n")[1].split("\n */")[0]
+    assert succeed("bash", "-ec", commands.replace("cc", "cc -Wall -Werror", 1), folder=hopsim.folder) == "-2.000000\n"
+
+
 def test_a_function_may_have_a_variables_name_in_c(hopsim):
     functions = descriptions()
     functions["next"].update(id="v_x", source="more")

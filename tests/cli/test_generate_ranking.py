@@ -47,6 +47,12 @@ def test_work_goes_to_the_fast_host(hopsim):
     assert [(row["placement"], row["ranks_needed"]) for row in rows] == [("3: op0", 4), ("0: op0", 1)]
 
 
+def test_a_hostfile_picks_and_scales_the_hosts(hopsim):
+    hosts = hopsim.write("hosts", "node5\nnode2\nnode9 sp=9000\n")
+    rows, _ = ranking(hopsim, specification(["x", "n"], "z", ["slow x n z"]), "--hostfile", hosts, "--", 1, 1000000)
+    assert [row["placement"] for row in rows] == ["2: op0", "0: op0"]
+
+
 @pytest.mark.parametrize("platform", [["torus"], [ROOT / "platforms/simgrid/cluster.xml", "--set", "simgrid.model=IB"]])
 def test_a_search_finds_a_rank_for_each_branch(hopsim, platform):
     rows, errors = ranking(hopsim, many_branches(4, 5), "-p", *platform, "-n", 4, "--budget", 8000, "--", 1, 10 ** 6)
