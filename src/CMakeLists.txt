@@ -26,7 +26,8 @@ function(hopsim_hot target)
 endfunction()
 
 # A folder may use only those before it.
-foreach(folder kernel platform simgrid network machine collectives compiler program pvm mpi linda occam csp diagnosis report run study check generate console cli)
+foreach(folder kernel platform simgrid network machine collectives compiler program pvm mpi linda occam csp
+               diagnosis output description recording trace report html run study check generate console cli)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

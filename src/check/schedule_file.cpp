@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "output/json.hpp"
+#include "output/output_file.hpp"
 #include "platform/text.hpp"
-#include "report/json.hpp"
-#include "report/output_file.hpp"
 #include "run/run_options.hpp"
 #include "study/digest.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "cli/options.hpp"
-#include "report/trace.hpp"
+#include "trace/trace.hpp"
 
 namespace hopsim {
 

@@ -2,10 +2,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
+#include "description/platform_description.hpp"
+#include "output/output_file.hpp"
 #include "platform/mapping.hpp"
 #include "platform/quantity.hpp"
-#include "report/output_file.hpp"
-#include "report/platform_description.hpp"
 
 namespace hopsim {
 namespace {

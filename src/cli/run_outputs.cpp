@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/shared_options.hpp"
-#include "report/html.hpp"
+#include "html/html.hpp"
 #include "report/summary.hpp"
 #include "study/sweep_report.hpp"
 

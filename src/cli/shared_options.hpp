@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/options.hpp"
-#include "report/output_file.hpp"
+#include "output/output_file.hpp"
 #include "run/scenario.hpp"
 #include "study/value_list.hpp"
 

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "diagnosis/wording.hpp"
+#include "output/output_file.hpp"
 #include "pvm/virtual_machine.hpp"
-#include "report/output_file.hpp"
 
 namespace hopsim::console {
 namespace {

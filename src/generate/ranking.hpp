@@ -4,7 +4,7 @@
 #include <string>
 
 #include "generate/generation.hpp"
-#include "report/table.hpp"
+#include "output/table.hpp"
 
 namespace hopsim::generate {
 

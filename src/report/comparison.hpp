@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hopsim/collective_comparison.hpp"
-#include "report/table.hpp"
+#include "output/table.hpp"
 
 namespace hopsim::collectives {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "diagnosis/wording.hpp"
+#include "output/table.hpp"
 #include "platform/text.hpp"
-#include "report/table.hpp"
 
 namespace hopsim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "report/recording.hpp"
+#include "recording/recording.hpp"
 
 namespace hopsim {
 

@@ -1,8 +1,8 @@
 // docs/results.md describes this format.
+#include "description/platform_json.hpp"
 #include "hopsim/result.hpp"
+#include "output/json.hpp"
 #include "platform/names.hpp"
-#include "report/json.hpp"
-#include "report/platform_json.hpp"
 #include "report/process_tables.hpp"
 
 namespace hopsim {

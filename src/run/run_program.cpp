@@ -11,6 +11,7 @@
 
 #include "csp/ensemble.hpp"
 #include "diagnosis/conclusion.hpp"
+#include "output/output_file.hpp"
 #include "platform/file_errors.hpp"
 #include "platform/machine_list.hpp"
 #include "platform/mapping.hpp"
@@ -19,8 +20,7 @@
 #include "program/launcher.hpp"
 #include "program/signals.hpp"
 #include "pvm/virtual_machine.hpp"
-#include "report/output_file.hpp"
-#include "report/watch.hpp"
+#include "recording/watch.hpp"
 #include "run/bundled_files.hpp"
 #include "run/launch.hpp"
 

@@ -9,8 +9,8 @@
 #include "hopsim/result.hpp"
 #include "program/signals.hpp"
 #include "program/terminal.hpp"
-#include "report/recording.hpp"
-#include "report/site_table.hpp"
+#include "recording/recording.hpp"
+#include "recording/site_table.hpp"
 #include "run/scenario.hpp"
 
 namespace hopsim {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
+#include "description/platform_json.hpp"
+#include "output/json.hpp"
 #include "platform/quantity.hpp"
 #include "platform/text.hpp"
-#include "report/json.hpp"
-#include "report/platform_json.hpp"
 #include "study/calibration.hpp"
 
 namespace hopsim {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "collectives/lower_bound.hpp"
-#include "report/html_page.hpp"
+#include "html/html_page.hpp"
 #include "study/compare_plan.hpp"
 #include "study/compare_steps.hpp"
 #include "study/html.hpp"

@@ -1,4 +1,4 @@
-#include "report/html_page.hpp"
+#include "html/html_page.hpp"
 #include "study/html.hpp"
 #include "study/sweep_report.hpp"
 

@@ -6,7 +6,7 @@
 #include <set>
 #include <span>
 
-#include "report/output_file.hpp"
+#include "output/output_file.hpp"
 
 namespace hopsim {
 namespace {

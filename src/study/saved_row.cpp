@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/platform_json.hpp"
+#include "description/platform_json.hpp"
 
 namespace hopsim {
 

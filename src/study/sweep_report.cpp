@@ -6,7 +6,7 @@
 #include <set>
 
 #include "diagnosis/wording.hpp"
-#include "report/table.hpp"
+#include "output/table.hpp"
 
 namespace hopsim {
 namespace {

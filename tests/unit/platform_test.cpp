@@ -4,12 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "description/platform_description.hpp"
+#include "description/platform_json.hpp"
 #include "kernel/random.hpp"
 #include "platform/bundled.hpp"
 #include "platform/quantity.hpp"
 #include "platform_support.hpp"
-#include "report/platform_description.hpp"
-#include "report/platform_json.hpp"
 
 namespace hopsim {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "diagnosis/conclusion.hpp"
 #include "machine/numbered_tasks.hpp"
-#include "report/watch.hpp"
+#include "recording/watch.hpp"
 
 #include "scripted_task.hpp"
 

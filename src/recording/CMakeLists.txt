@@ -1,0 +1,1 @@
+hopsim_module(recording)
