@@ -20,13 +20,18 @@ foreach(source ${sources})
   add_custom_command(
     OUTPUT ${parts}/models/${name}
     COMMAND $<TARGET_FILE:hopsim_cli> cc -O2 -std=c99 -Wall -Wextra -Wshadow $<$<BOOL:${HOPSIM_WERROR}>:-Werror>
-            -fdebug-prefix-map=${PROJECT_SOURCE_DIR}/= ${PROJECT_SOURCE_DIR}/${source} -o ${parts}/models/${name}
+            -fdebug-prefix-map=${PROJECT_SOURCE_DIR}/= -fdebug-prefix-map=${PROJECT_BINARY_DIR}/=
+            -gno-record-gcc-switches ${PROJECT_SOURCE_DIR}/${source} -o ${parts}/models/${name}
             "-Wl,-rpath,$ORIGIN/../.."
     DEPENDS ${PROJECT_SOURCE_DIR}/${source} ${header_paths} ${library_headers} ${parts}/program.ld
             hopsim_counter hopsim_runtime
     COMMENT "Building model ${name}"
     VERBATIM COMMAND_EXPAND_LISTS)
   list(APPEND programs ${parts}/models/${name})
+  install(PROGRAMS ${parts}/models/${name} DESTINATION lib/hopsim/models)
+  # An installed model must not look for libraries in the build tree.
+  install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/hopsim/models/${name}\"
+                     NEW_RPATH [[$ORIGIN/../..]])")
 endforeach()
 
 foreach(file ${sources} ${headers} ${csp_models} ${kits} ${scenarios})
@@ -38,4 +43,3 @@ foreach(file ${sources} ${headers} ${csp_models} ${kits} ${scenarios})
 endforeach()
 
 add_custom_target(hopsim_models ALL DEPENDS ${programs} ${copies})
-install(PROGRAMS ${programs} DESTINATION lib/hopsim/models)

@@ -22,7 +22,7 @@ endfunction()
 
 # For a folder that every message passes through.
 function(hopsim_hot target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3> -fno-plt)
+  target_compile_options(${target} PRIVATE $<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O3> -fno-plt)
 endfunction()
 
 # A folder may use only those before it.
@@ -33,6 +33,7 @@ foreach(folder kernel platform simgrid network machine collectives compiler prog
   endif()
 endforeach()
 
+add_subdirectory(packaging)
+
 install(TARGETS hopsim EXPORT hopsim LIBRARY DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/hopsim DESTINATION include)
-install(EXPORT hopsim NAMESPACE hopsim:: FILE hopsim-config.cmake DESTINATION lib/cmake/hopsim)

@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(hopsim_cli ${sources})
+add_executable(hopsim::cli ALIAS hopsim_cli)
 set_target_properties(hopsim_cli PROPERTIES OUTPUT_NAME hopsim EXPORT_NAME cli)
 target_include_directories(hopsim_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(hopsim_cli PRIVATE HOPSIM_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,7 @@
 // Each command takes the arguments after its name, and returns the exit code or throws a Refusal.
 #pragma once
 
-#include "cli/options.hpp"
+#include "cli/syntax.hpp"
 
 namespace hopsim {
 
@@ -20,5 +20,7 @@ int list_command(const Arguments& arguments);
 
 // `hopsim run`, with some of its settings given already.
 int run_command_on(Scenario given, const Arguments& arguments);
+
+Syntax mpiexec_syntax();
 
 }  // namespace hopsim

@@ -5,16 +5,13 @@
 #include <map>
 
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
+#include "cli/manual.hpp"
 #include "compiler/driver.hpp"
 #include "hopsim/result.hpp"
 
 namespace hopsim {
 namespace {
-
-struct Subcommand {
-  std::string_view name, job;
-  int (*run)(const Arguments&);
-};
 
 constexpr std::array subcommands{
     Subcommand{"run", "Simulate a program once", run_command},
@@ -23,12 +20,12 @@ constexpr std::array subcommands{
     Subcommand{"check", "Search other schedules for deadlocks and races", check_command},
     Subcommand{"console", "PVM's console, with control of simulated time", console_command},
     Subcommand{"cc", "Compile C, as gcc does",
-               [](const Arguments& given) { return compile(Language::c, given); }},
+               [](const Arguments& given) { return compile(Language::c, given); }, compiler_syntax},
     Subcommand{"c++", "Compile C++, as g++ does",
-               [](const Arguments& given) { return compile(Language::cxx, given); }},
+               [](const Arguments& given) { return compile(Language::cxx, given); }, compiler_syntax},
     Subcommand{"fc", "Compile Fortran, as gfortran does",
-               [](const Arguments& given) { return compile(Language::fortran, given); }},
-    Subcommand{"mpiexec", "Simulate once, with the command line of mpiexec", mpiexec_command},
+               [](const Arguments& given) { return compile(Language::fortran, given); }, compiler_syntax},
+    Subcommand{"mpiexec", "Simulate once, with the command line of mpiexec", mpiexec_command, mpiexec_syntax},
     Subcommand{"platform", "Validate and describe a platform", platform_command},
     Subcommand{"calibrate", "Fit a platform to ping-pong measurements", calibrate_command},
     Subcommand{"generate", "Write MPI programs from a specification, and rank them", generate_command},
@@ -45,6 +42,8 @@ std::string usage() {
 int dispatch(const std::string& name, const Arguments& arguments) {
   for (const Subcommand& command : subcommands)
     if (name == command.name) return command.run(arguments);
+  if (name == "--complete") return print_completions(subcommands, arguments);
+  if (name == "--write-manual" && arguments.size() == 1) return write_manual(subcommands, arguments.front());
   if (name == "help" && !arguments.empty()) return dispatch(arguments.front(), {"--help"});
   if (name != "--help" && name != "-h" && name != "help" && name != "--version")
     throw Refusal(fmt::format("there is no command '{}'\n{}", name, usage()));

@@ -1,5 +1,5 @@
 // mpiexec's command line, as MPICH and Open MPI spell it, in terms of `hopsim run`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,17 +17,13 @@
 namespace hopsim {
 namespace {
 
-constexpr const char* mpiexec_usage = R"(Simulates MPI programs, and takes the options of `hopsim run` too.
-Usage: mpiexec [OPTIONS] PROGRAM [ARG...] [: [-n N] PROGRAM [ARG...]]...
-
-  -n, -np N                         Ranks that run this PROGRAM
-  -machinefile, -hostfile, -f FILE  The ranks' hosts, one to a line: NAME, NAME:COUNT or NAME slots=COUNT
-  -host, -hosts, -H LIST            The same, with commas between them
-  -ppn, -N, -npernode N             Ranks on each host
-  -genv NAME VALUE, -x NAME=VALUE   Set an environment variable
-
-HOPSIM_PLATFORM names the platform if -p does not.
-)";
+void print_mpiexec_help() {
+  const Syntax syntax = mpiexec_syntax();
+  fmt::print("{}\nUsage: mpiexec {}\n\n", syntax.description, syntax.usage);
+  for (const Parameter& option : syntax.options)
+    fmt::print("  {:<34}{}\n", fmt::format("{} {}", fmt::join(option.names, ", "), option.value),
+               option.help);
+}
 
 // As a shell would, except that a file in the current folder comes first.
 std::string find_program(const std::string& name) {
@@ -149,10 +145,27 @@ class Reader {
 
 }  // namespace
 
+Syntax mpiexec_syntax() {
+  return {.description =
+              "Simulates MPI programs, and takes the options of `hopsim run` too.\n"
+              "HOPSIM_PLATFORM names the platform if -p does not.",
+          .usage = "[OPTIONS] PROGRAM [ARG...] [: [-n N] PROGRAM [ARG...]]...",
+          .options = {{{"-n", "-np"}, "N", "Ranks that run this PROGRAM"},
+                      {{"-machinefile", "-hostfile", "-f"},
+                       "FILE",
+                       "The ranks' hosts, one to a line: NAME, NAME:COUNT or NAME slots=COUNT"},
+                      {{"-host", "-hosts", "-H"}, "LIST", "The ranks' hosts, with commas between them"},
+                      {{"-ppn", "-N", "-npernode"}, "N", "Ranks on each host"},
+                      {{"-genv"}, "NAME VALUE", "Set an environment variable", 2},
+                      {{"-x"}, "NAME=VALUE", "Set an environment variable"}},
+          .operand = Parameter{.value = "PROGRAM",
+                               .help = "An executable, source file or model, and its arguments"}};
+}
+
 int mpiexec_command(const Arguments& arguments) {
   const std::string first = arguments.empty() ? "" : arguments.front();
   if (is_one_of(first, {"-h", "-help", "--help"}))
-    fmt::print("{}", mpiexec_usage);
+    print_mpiexec_help();
   else if (is_one_of(first, {"-V", "-version", "--version"}))
     fmt::print("mpiexec of hopsim {}\n", HOPSIM_VERSION);
   else

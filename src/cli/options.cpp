@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/syntax.hpp"
 #include "hopsim/refusal.hpp"
 
 namespace hopsim {
@@ -27,6 +28,31 @@ Options::Take naming_the_option(const std::string& names, const Options::Take& t
       throw Refusal(fmt::format("{}: {}", name, refusal.what()));
     }
   };
+}
+
+Parameter parameter_of(const CLI::Option& option) {
+  Parameter parameter{.help = option.get_description(), .words = option.get_items_expected_min()};
+  for (const std::string& name : option.get_snames()) parameter.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) parameter.names.push_back("--" + name);
+  if (option.get_positional())
+    parameter.value = option.get_name(true);
+  else if (parameter.words > 0)
+    parameter.value = option.get_option_text().empty() ? option.get_type_name() : option.get_option_text();
+  return parameter;
+}
+
+Syntax syntax_of(const CLI::App& app) {
+  Syntax syntax{.description = app.get_description(), .usage = "[OPTIONS]"};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_positional()) {
+      syntax.operand = parameter_of(*option);
+      const std::string operands = syntax.operand->value + (app.get_positionals_at_end() ? " [ARG...]" : "");
+      syntax.usage += option->get_required() ? " " + operands : " [" + operands + "]";
+    } else if (!option->get_group().empty()) {
+      syntax.options.push_back(parameter_of(*option));
+    }
+  }
+  return syntax;
 }
 
 }  // namespace
@@ -84,6 +110,7 @@ void Options::add_program(Arguments& command, Need need) {
 }
 
 bool Options::parse(const Arguments& arguments) {
+  if (arguments == syntax_request) throw syntax_of(*app_);
   const Arguments words = with_np_as_tasks(*app_, arguments);
   try {
     app_->parse(Arguments(words.rbegin(), words.rend()));

@@ -8,16 +8,12 @@
 #include <sstream>
 
 #include "kernel/random.hpp"
+#include "platform/names.hpp"
 #include "platform/text.hpp"
 #include "platform/topologies.hpp"
 
 namespace hopsim {
 namespace {
-
-const Names& map_names() {
-  static const Names names = {"default", "grid", "random"};
-  return names;
-}
 
 // Not std::shuffle, whose result differs between standard libraries.
 std::vector<HostId> shuffled_hosts(const Platform& platform, std::uint64_t seed) {
@@ -34,7 +30,8 @@ std::vector<HostId> shuffled_hosts(const Platform& platform, std::uint64_t seed)
 
 std::vector<HostId> read_host_file(const std::string& file, const Platform& platform) {
   if (std::error_code error; !std::filesystem::exists(file, error) && !error)
-    throw Refusal(fmt::format("--map {}: no such file or mapping; {}", file, suggest(file, map_names())));
+    throw Refusal(fmt::format("--map {}: no such file or mapping; {}", file,
+                              suggest(file, {std::begin(map_names), std::end(map_names)})));
   std::istringstream lines(plain_text(read_file(file), file));
   std::vector<HostId> order;
   std::string line;
@@ -76,7 +73,7 @@ HostId parse_host(std::string_view text, const Platform& platform) {
 }
 
 bool Mapping::names_a_file(std::string_view map) {
-  return std::ranges::none_of(map_names(), [&](std::string_view name) { return same_name(map, name); });
+  return std::ranges::none_of(map_names, [&](std::string_view name) { return same_name(map, name); });
 }
 
 Mapping Mapping::read(const std::string& map, const Platform& platform, std::uint64_t seed) {

@@ -18,6 +18,13 @@ inline constexpr std::string_view pvm_send_names[] = {"blocking", "background"};
 inline constexpr std::string_view pvm_control_names[] = {"simulated", "free"};
 inline constexpr std::string_view linda_space_names[] = {"hashed", "server"};
 inline constexpr std::string_view compute_mode_names[] = {"counted", "measured", "declared"};
+inline constexpr std::string_view map_names[] = {"default", "grid", "random"};
+
+inline constexpr std::string_view platform_keys[] = {
+    "topology",  "hosts",    "shape",    "switching", "forwarding", "ports",        "duplex",  "broadcast",
+    "datelines", "ts",       "tw",       "bandwidth", "word",       "th",           "header",  "ranges",
+    "local",     "overhead", "speed",    "cores",     "arch",       "native-speed", "quantum", "pvm",
+    "mpi",       "links",    "switches", "simgrid",   "byte-order", "failures",     "linda"};
 
 template <class Choice>
 constexpr std::string_view name_of(Choice choice, const std::string_view* names) {

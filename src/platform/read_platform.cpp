@@ -161,11 +161,7 @@ Cost read_cost(const Entry& keys, Word word, Cost inherited) {
 
 Platform Draft::finish() const {
   refuse_scenario(keys);
-  keys.allow_keys({"topology",     "hosts",     "shape", "switching", "forwarding", "ports",    "duplex",
-                   "broadcast",    "datelines", "ts",    "tw",        "bandwidth",  "word",     "th",
-                   "header",       "ranges",    "local", "overhead",  "speed",      "cores",    "arch",
-                   "native-speed", "quantum",   "pvm",   "mpi",       "links",      "switches", "simgrid",
-                   "byte-order",   "failures",  "linda"});
+  keys.allow_keys({std::begin(platform_keys), std::end(platform_keys)});
   const Entry* simgrid = keys.find("simgrid");
   if (simgrid && !simgrid->find("file"))
     simgrid->refuse("needs an XML platform, by -p FILE.xml or simgrid.file");

@@ -1,0 +1,27 @@
+# A user's project. It fetches hopsim from HOPSIM_URL, or else finds an installed one.
+cmake_minimum_required(VERSION 3.25)
+project(user LANGUAGES C CXX Fortran)
+
+if(HOPSIM_URL)
+  include(FetchContent)
+  FetchContent_Declare(hopsim GIT_REPOSITORY ${HOPSIM_URL} GIT_TAG ${HOPSIM_COMMIT})
+  FetchContent_MakeAvailable(hopsim)
+  set(models ${hopsim_SOURCE_DIR}/models)
+else()
+  find_package(hopsim 0.1 REQUIRED)
+  get_target_property(command hopsim::cli LOCATION)
+  cmake_path(SET models NORMALIZE ${command}/../../share/hopsim/models)
+endif()
+
+add_executable(library ${models}/library/ring.cpp)
+target_link_libraries(library PRIVATE hopsim::hopsim)
+
+enable_testing()
+add_test(NAME library COMMAND library)
+foreach(source pvm.c pvm.f90 mpi.c mpi.f90)
+  string(REPLACE . _ name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE hopsim::program)
+  add_test(NAME ${name} COMMAND hopsim::cli run $<TARGET_FILE:${name}>)
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION ": (42|120)\n.*computation +counted\n")
+endforeach()
