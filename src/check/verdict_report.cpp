@@ -4,22 +4,15 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "diagnosis/wording.hpp"
+#include "output/shell_word.hpp"
 
 namespace hopsim::check {
 namespace {
 
 using End = Verdict::End;
-
-std::string for_the_shell(const std::string& word) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::strchr("/._+-", c) != nullptr;
-  };
-  return std::ranges::all_of(word, is_plain) ? word : "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
-}
 
 std::string indented(const std::vector<std::string>& lines) {
   std::string text;
@@ -34,9 +27,9 @@ std::string finding_text(const Discovery& finding) {
       fmt::format("hopsim: {}{}: {}\n{}", finding.kind, finding.headline.ends_with(place) ? "" : place,
                   finding.headline, indented(finding.details));
   if (!finding.story.empty()) text += "  in a schedule where\n" + indented(finding.story);
-  text += fmt::format("  to see it:    hopsim run --replay {}\n", for_the_shell(finding.schedule_file));
+  text += fmt::format("  to see it:    hopsim run --replay {}\n", shell_word(finding.schedule_file));
   if (!finding.baseline_file.empty())
-    text += fmt::format("  to compare:   hopsim run --replay {}\n", for_the_shell(finding.baseline_file));
+    text += fmt::format("  to compare:   hopsim run --replay {}\n", shell_word(finding.baseline_file));
   return text + '\n';
 }
 
@@ -47,7 +40,7 @@ std::vector<std::string> why_incomplete(const Verdict& verdict) {
   std::vector<std::string> reasons = verdict.gaps;
   if (const std::optional<Discovery>& run = verdict.unended)
     reasons.push_back(fmt::format("a run did not end: {}\nto see it: hopsim run --replay {}", run->headline,
-                                  for_the_shell(run->schedule_file)));
+                                  shell_word(run->schedule_file)));
   if (verdict.end != End::exhausted)
     reasons.insert(reasons.begin(),
                    fmt::format("{}, with at least {} left", ends.at(static_cast<int>(verdict.end)),

@@ -14,7 +14,4 @@ std::string identifier_part(std::string_view name);
 // With '_' for all that has a meaning in a comment, a string or a shell command.
 std::string harmless(std::string_view name);
 
-// A word from which a shell gets exactly this text, and which can stand in a C comment.
-std::string shell_word(std::string_view text);
-
 }  // namespace hopsim::generate

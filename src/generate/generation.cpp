@@ -11,6 +11,7 @@
 #include "generate/enumeration.hpp"
 #include "generate/search.hpp"
 #include "generate/trials.hpp"
+#include "output/shell_word.hpp"
 
 namespace hopsim::generate {
 namespace {
