@@ -68,7 +68,7 @@ class LineReader {
   }
 
   bool add_id(std::size_t end) {
-    row.ids += line_.substr(at_, end - at_) + ' ';
+    row.ids.push_back(line_.substr(at_, end - at_));
     return add_mark(id_mark, end);
   }
   bool add_number(Number number, std::size_t end) {

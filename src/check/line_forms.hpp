@@ -21,7 +21,7 @@ struct Number {
 // What fills the gaps in a form.
 struct Row {
   std::vector<Number> numbers;
-  std::string ids;
+  std::vector<std::string> ids;
   const Printout::Line* line = nullptr;
 };
 

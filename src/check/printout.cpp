@@ -72,16 +72,41 @@ void keep_results(Rows& some, Rows& others, const std::set<std::size_t>& timed) 
     if (!is_id && !timed.contains(index) && !is_running(some, others, index)) continue;
     for (Rows* side : {&some, &others})
       for (Row& row : *side) {
-        if (is_id) row.ids += std::to_string(row.numbers[index].value);
+        if (is_id) row.ids.push_back(std::to_string(row.numbers[index].value));
         row.numbers[index] = {};
       }
   }
 }
 
+std::set<TaskId> printers(const Rows& rows) {
+  std::set<TaskId> tasks;
+  for (const Row& row : rows) tasks.insert(row.line->task);
+  return tasks;
+}
+
+// As in "winner: rank 2", from one task or from each: an id is the result, and another in the other run. If
+// the line has moved to another task, that has only signed it.
+bool name_different_tasks(const Rows& some, const Rows& others) {
+  const auto is_one_statement = [](const Rows& rows) {
+    return !is_a_log(rows) &&
+           std::ranges::all_of(rows, [&](const Row& row) { return are_near(row, rows.front()); });
+  };
+  if (!is_one_statement(some) || !is_one_statement(others) || printers(some) != printers(others))
+    return false;
+  for (std::size_t index = 0; index < some.front().ids.size(); ++index) {
+    const auto agree = [&](const Rows& rows) {
+      return std::ranges::all_of(rows,
+                                 [&](const Row& row) { return row.ids[index] == rows.front().ids[index]; });
+    };
+    if (some.front().ids[index] != others.front().ids[index] && agree(some) && agree(others)) return true;
+  }
+  return false;
+}
+
 // Lines such as "worker 3 did 17 jobs", one for each worker, with the same totals.
 bool are_shares(const Rows& some, const Rows& others) {
   const auto is_one_each = [](const Rows& rows) {
-    std::set<std::string_view> ids;
+    std::set<std::vector<std::string>> ids;
     for (const Row& row : rows) ids.insert(row.ids);
     return ids.size() == rows.size();
   };
@@ -151,6 +176,11 @@ Difference Baseline::compare(const Printout& other) const {
     if (!rows.empty() && !other_rows.empty()) {
       const auto timed = timed_numbers_.find(form);
       keep_results(rows, other_rows, timed != timed_numbers_.end() ? timed->second : std::set<std::size_t>());
+      if (name_different_tasks(rows, other_rows)) {
+        difference.missing.push_back(rows.front().line->text);
+        difference.extra.push_back(other_rows.front().line->text);
+        continue;
+      }
       if (are_shares(rows, other_rows)) continue;
     }
     add_difference(rows, other_rows, difference);

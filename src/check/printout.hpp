@@ -43,8 +43,8 @@ struct Difference {
   std::vector<std::string> missing, extra;
 };
 
-// It looks past the order of lines, the ids of tasks, the last digits of fractions, how work is shared among
-// workers, running totals and timings.
+// It looks past the order of lines, which task did which job, the last digits of fractions, how work is
+// shared among workers, running totals and timings.
 class Baseline {
  public:
   explicit Baseline(Printout first) : first_(std::move(first)) {}

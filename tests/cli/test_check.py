@@ -250,13 +250,20 @@ def test_times_of_files_are_private_too(hopsim):
     assert (hopsim.folder / "data").stat().st_mtime == before
 
 
+@pytest.mark.parametrize("body", [
+    'printf("winner: rank %d\\n", first);',
+    'for (int i = 0; i < 3; i++) printf("rank %d is led by rank %d\\n", i, first);'])
+def test_a_task_that_is_the_result_is_no_excuse(hopsim, body):
+    assert after_gathering(hopsim, body, 1).kinds == ["race"]
+
+
 def test_what_only_a_later_schedule_cannot_simulate_is_a_finding(hopsim):
     done = after_gathering(hopsim, "if (first == 2) fork();", 1)
     assert done.kinds == ["crash"] and "fork" in done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("body", [
-    'printf("sum %f\\n", 33554432.0 + 4 * first);', 'printf("winner: rank %d\\n", first);',
+    'printf("sum %f\\n", 33554432.0 + 4 * first);',
     'for (int i = 1; i < 3; i++) printf("worker %d did %d job%s\\n", i, first == 1 ? 2 : 2 * i - 1,'
     ' first == 2 && i == 1 ? "" : "s");'])
 def test_excused_differences_are_mentioned(hopsim, body):

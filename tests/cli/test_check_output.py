@@ -39,7 +39,8 @@ def check_farm(hopsim, place, statement, status):
     ("ON_ANSWER", r'printf("[%d/3] %5d, %d so far, t=%.3e\n", done, value, total, MPI_Wtime())'),
     ("ON_JOB", r'printf("job %d is on #%d\n", job, me - 1)'),
     ("ON_LEAVING", r'if (done) printf("I am %d and did %d jobs\n", me, done)'),
-    ("AT_END", r'printf("%d, and the last came from rank %d\n", total, status.MPI_SOURCE)'),
+    ("ON_ANSWER", r'printf("an answer from rank %d\n", who)'),
+    ("ON_JOB", r'printf("worker %d has a job\n", me)'),
 ])
 def test_the_same_results_in_another_order(hopsim, place, statement):
     assert "the search is complete" in check_farm(hopsim, place, statement, 0)
@@ -48,6 +49,7 @@ def test_the_same_results_in_another_order(hopsim, place, statement):
 @pytest.mark.parametrize("place, statement", [
     ("AT_END", r'for (int i = 0; i < 3; i++) printf("all[%d] = %d\n", i, all[i])'),
     ("AT_END", r'printf("the last is %d\n", status.MPI_SOURCE)'),
+    ("AT_END", r'printf("%d, and the last came from rank %d\n", total, status.MPI_SOURCE)'),
     ("AT_END", r'puts(all[0] == 100 ? "right" : "wrong")'),
     ("AT_END", r'printf("%f after %f s\n", all[0] / 7.0, MPI_Wtime())'),
     ("ON_ANSWER", r'printf("%d: %d\n", done, value * done)'),
