@@ -210,6 +210,33 @@ def test_library_calls_are_charged_from_the_table(build, flags):
     assert counts[4] == counts[5]
 
 
+SORTS = r"""#include <stdlib.h>
+static int keys[10000], spare[10000];
+static int by_value(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+int (*volatile order)(const void *, const void *) = by_value;
+static void merge_sort(int *a, long n) {
+  long half = n / 2, i = 0, j = half, k = 0;
+  if (n < 2) return;
+  merge_sort(a, half), merge_sort(a + half, n - half);
+  while (i < half && j < n) spare[k++] = order(a + i, a + j) <= 0 ? a[i++] : a[j++];
+  while (i < half) spare[k++] = a[i++];
+  for (i = 0; i < k; i++) a[i] = spare[i];
+}
+long work(int which, long n) {
+  for (long i = 0; i < n; i++) keys[i] = i * i * 7919 % 10007;
+  which ? qsort(keys, n, sizeof *keys, by_value) : merge_sort(keys, n);
+  return keys[0];
+}
+"""
+
+
+def test_qsort_costs_about_as_much_as_a_counted_sort(build):
+    program = build(SORTS, "-O2")
+    for n in (100, 10000):
+        own, library = program.counts((0, n), (1, n))
+        assert library == pytest.approx(own, rel=0.2)
+
+
 ENDLESS = r"""#include <setjmp.h>
 volatile int go = 1; jmp_buf again; long work(int, long); long (*volatile self)(int, long) = work;
 static long tree(long n) { return n ? tree(n - 1) ^ 3 * tree(n / 2 + n / 3) : go; }

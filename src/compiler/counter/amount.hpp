@@ -39,6 +39,16 @@ inline tree scaled(tree units, double rate) {
   return fold_build2(RSHIFT_EXPR, amount_type(), fine, amount(fraction_bits));
 }
 
+// n * log2(n). The bits of a double are its logarithm, to within 0.09.
+inline tree times_its_log(tree n) {
+  constexpr int mantissa_bits = 52, fraction_bits = 6, exponent_bias = 1023;
+  tree real = fold_build1(FLOAT_EXPR, double_type_node, fold_build2(MAX_EXPR, amount_type(), n, amount(1)));
+  tree biased = fold_build2(RSHIFT_EXPR, amount_type(), fold_build1(VIEW_CONVERT_EXPR, amount_type(), real),
+                            amount(mantissa_bits - fraction_bits));
+  tree log = sum(biased, amount(-(exponent_bias << fraction_bits)));
+  return fold_build2(RSHIFT_EXPR, amount_type(), product(n, log), amount(fraction_bits));
+}
+
 // `value` if the boolean `condition` holds, and otherwise 0.
 inline tree only_if(tree condition, tree value) {
   return fold_build2(MULT_EXPR, amount_type(), fold_convert(amount_type(), condition), value);

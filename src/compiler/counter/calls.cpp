@@ -113,6 +113,7 @@ tree size_of_work(gcall* call, const LibraryCost& row) {
     case Size::argument: return argument(call, row.argument);
     case Size::argument_times_next:
       return product(argument(call, row.argument), argument(call, row.argument + 1));
+    case Size::argument_times_its_log: return times_its_log(argument(call, row.argument));
     case Size::length_of_argument: return string_length(call, row.argument);
     case Size::result: return result(call);
     case Size::result_times_argument: return product(result(call), argument(call, row.argument));

@@ -28,7 +28,7 @@ constexpr LibraryCost table[] = {
     {"@(strcpy|stpcpy|strcat|strncat)?(_chk)", 40, copy, Size::length_of_argument, 0},
     {"strdup", 120, copy, Size::length_of_argument, 0},
     {"strcmp|strncmp|strchr|strrchr|memchr", 40},
-    {"qsort?(_r)", 100, 1000, Size::argument, 1},
+    {"qsort?(_r)", 100, 22, Size::argument_times_its_log, 1},
 
     {"malloc|realloc|aligned_alloc|posix_memalign|free|Zn[wa]m*|Zd[la]Pv*", 60},
     {"calloc", 120, scan, Size::argument_times_next, 0},

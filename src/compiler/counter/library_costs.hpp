@@ -10,6 +10,7 @@ enum class Size {
   none,
   argument,
   argument_times_next,
+  argument_times_its_log,
   length_of_argument,
   result,
   result_times_argument,
