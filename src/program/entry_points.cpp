@@ -22,12 +22,12 @@ using hopsim::Task;
 
 namespace {
 
-Task& caller_of(hopsim::Call call, double amount) {
+Process& caller_of(hopsim::Call call, double amount) {
   Process& process = Process::calling(call);
   if (!(amount >= 0))
     process.abandon(Outcome::failed,
                     {fmt::format("called {}({})", call.name, amount), hopsim::current_call_stack()});
-  return process.task();
+  return process;
 }
 
 // Empty if nothing is wrong.
@@ -43,22 +43,19 @@ std::string fault_of_record(const hopsim::Records& records, const std::string& n
 
 }  // namespace
 
-void hopsim_compute(double operations) { caller_of({"hopsim_compute"}, operations).declare_work(operations); }
+void hopsim_compute(double operations) {
+  caller_of({"hopsim_compute"}, operations).task().declare_work(operations);
+}
 
 void hopsim_sleep(double seconds) {
   caller_of({"hopsim_sleep", __builtin_return_address(0)}, seconds).sleep(Duration::from_seconds(seconds));
 }
 
 double hopsim_nap(double seconds, const void* site) {
-  Task& task = caller_of({"sleep", site}, seconds);
-  task.pay();
-  const Duration length = Duration::from_seconds(seconds);
-  const hopsim::Instant start = task.machine().now();
-  task.sleep(length);
-  return std::max(Duration{}, length - (task.machine().now() - start)).seconds();
+  return caller_of({"sleep", site}, seconds).sleep(Duration::from_seconds(seconds)).seconds();
 }
 
-void hopsim_pause() { Process::calling({"pause"}).task().pause(); }
+void hopsim_pause() { Process::calling({"pause"}).pause(); }
 
 double hopsim_now() { return hopsim::picoseconds(hopsim_clock()).seconds(); }
 

@@ -97,6 +97,10 @@ class Process final : public Body {
   // Prints at this instant in its name, though it need not be running.
   void relay(int descriptor, std::string_view text);
 
+  // A signal's handler ends both, but being stopped and continued does not. Returns the time that was left.
+  Duration sleep(Duration length);
+  void pause();
+
   // Calls the program's exit(): exit handlers, then the end of the task.
   [[noreturn]] void exit(int status);
 
@@ -180,6 +184,7 @@ class Process final : public Body {
   std::unique_ptr<Mishap> mishap_;
   std::bitset<NSIG> signals_sent_, signals_to_raise_;
   bool stopped_ = false;  // by SIGSTOP
+  bool has_handled_a_signal_ = false;
 };
 
 }  // namespace hopsim

@@ -1,4 +1,6 @@
 // Signals that come to a process from outside.
+#include <algorithm>
+
 #include "machine/machine.hpp"
 #include "program/process.hpp"
 #include "program/signals.hpp"
@@ -29,7 +31,7 @@ void Process::signal(int number) {
   if (effect == HOPSIM_SIGNAL_DOES_NOTHING && !continues) return;
   if (effect == HOPSIM_SIGNAL_KILLS && !stops && machine.running_task() != task_) return task_->kill();
   const bool interrupts_anyway = signals_to_raise_.any() && !continues;
-  if (!stops) signals_to_raise_.set(number);
+  if (!stops && effect != HOPSIM_SIGNAL_DOES_NOTHING) signals_to_raise_.set(number);
   if (interrupts_anyway) return;
   machine.alarms().set(machine.now(), [task = task_] { task->interrupt(); });
 }
@@ -42,9 +44,23 @@ void Process::interrupted() {
   const std::bitset<NSIG> pending = std::exchange(signals_to_raise_, {});
   for (int number = 1; number < NSIG; ++number)
     if (pending.test(number)) globals_->entries().raise(number);
+  has_handled_a_signal_ |= pending.any();
   catch_up();
   output_->restore(std::move(held));
   real_errno_ = errno_ = error_number;
+}
+
+Duration Process::sleep(Duration length) {
+  task_->pay();
+  const Machine& machine = task_->machine();
+  const Instant end = machine.now() + length;
+  for (has_handled_a_signal_ = false; !has_handled_a_signal_ && machine.now() < end;)
+    task_->sleep(end - machine.now());
+  return std::max(Duration{}, end - machine.now());
+}
+
+void Process::pause() {
+  for (has_handled_a_signal_ = false; !has_handled_a_signal_;) task_->pause();
 }
 
 void Process::die(int signal_number) {

@@ -106,7 +106,7 @@ int pvm_serror(int how) { return set_option(Client::calling(), PvmAutoErr, how);
 extern "C" {
 
 int pvmsleep(int whole_seconds) {
-  Process::calling({__func__, __builtin_return_address(0)}).task().sleep(seconds(std::max(whole_seconds, 0)));
+  Process::calling({__func__, __builtin_return_address(0)}).sleep(seconds(std::max(whole_seconds, 0)));
   return 0;
 }
 

@@ -70,6 +70,18 @@ static void stopping(void) {
   IS(get(tid, RESULT), 0);
 }
 
+/* Only a handler ends a sleep early. */
+static void stopping_asleep(char* role) {
+  const int tid = ready(role);
+  pvm_sendsig(tid, SIGSTOP);
+  usleep(50000);
+  pvm_sendsig(tid, SIGCONT);
+  settle();
+  IS(pvm_nrecv(tid, RESULT), 0);
+  pvm_sendsig(tid, SIGUSR1);
+  IS(get(tid, RESULT), SIGUSR1);
+}
+
 static void dying(int number) {
   int tid = ready("deaf");
   pvm_notify(PvmTaskExit, GONE, 1, &tid);
@@ -94,6 +106,8 @@ int main(int argc, char** argv) {
   IS(after_signal("blocked", SIGUSR1), 0);
   IS(get(-1, RESULT), SIGUSR1);
   stopping();
+  stopping_asleep("sleeping");
+  stopping_asleep("pausing");
   dying(SIGKILL);
   dying(SIGUSR2);
   signal(SIGUSR1, note);
