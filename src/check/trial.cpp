@@ -161,7 +161,7 @@ void add_file(Printout& printout, const std::filesystem::path& copy) {
 
 Trial run_trial(Scenario scenario, const TrialOrder& order) try {
   create_directory(order.folder);
-  PrivateFiles files(order.folder, confine_writing_to(order.folder));
+  PrivateFiles files(order.folder, confine_writing_to(order.folder) ? with_attributes_fixed : nullptr);
   Trial trial;
   scenario.make_chooser = [&](Machine& machine) { return std::make_unique<Explorer>(machine, order, trial); };
   const Result result = run_program(scenario, stdout);

@@ -16,7 +16,7 @@ extern "C" {
 #endif
 
 /* Raised whenever programs must be rebuilt. */
-enum { HOPSIM_ABI_VERSION = 4 };
+enum { HOPSIM_ABI_VERSION = 5 };
 
 /* When every run begins, in seconds of Unix time: 1 January 2000, UTC. */
 enum { HOPSIM_FIRST_DATE = 946684800 };
@@ -65,8 +65,8 @@ void hopsim_catch_up(void);
 /* The same, and gives the path to use in place of the program's own. They differ under `hopsim check`. */
 enum hopsim_file_use { HOPSIM_FILE_READ, HOPSIM_FILE_CHANGED, HOPSIM_FILE_REPLACED };
 const char* hopsim_path(const char* path, enum hopsim_file_use use);
-/* Call before a command is started. It may refuse the run. */
-void hopsim_before_command(void);
+/* Calls `start`, which starts a command, unless it refuses the run. */
+void hopsim_start_command(void (*start)(void* command), void* command);
 
 int64_t hopsim_clock(void);     /* picoseconds since the run began */
 int64_t hopsim_cpu_clock(void); /* picoseconds that the task has computed */

@@ -86,10 +86,10 @@ const char* hopsim_path(const char* path, hopsim_file_use use) {
   return hopsim::PrivateFiles::stand_in_for(path, use);
 }
 
-void hopsim_before_command() {
+void hopsim_start_command(void (*start)(void*), void* command) {
   hopsim_catch_up();
-  if (!hopsim::PrivateFiles::allow_command())
-    hopsim_refuse("system or popen under `hopsim check` on a kernel without Landlock");
+  if (!hopsim::PrivateFiles::start_command([&] { start(command); }))
+    hopsim_refuse("system or popen under `hopsim check` on a kernel without Landlock and seccomp");
 }
 
 int64_t hopsim_clock() { return Process::calling({"clock"}).task().read_clock().since_start.ps; }

@@ -7,8 +7,8 @@ namespace hopsim {
 
 namespace fs = std::filesystem;
 
-PrivateFiles::PrivateFiles(const fs::path& folder, bool confined)
-    : root_(folder / "files"), confined_(confined) {
+PrivateFiles::PrivateFiles(const fs::path& folder, Confine confine)
+    : root_(folder / "files"), confine_(confine) {
   in_use_ = this;
 }
 
@@ -22,10 +22,13 @@ const char* PrivateFiles::stand_in_for(const char* path, hopsim_file_use use) {
   return answer;
 }
 
-bool PrivateFiles::allow_command() {
-  if (in_use_ == nullptr) return true;
-  in_use_->has_allowed_a_command_ = in_use_->confined_;
-  return in_use_->confined_;
+bool PrivateFiles::start_command(const Start& start) {
+  if (in_use_ == nullptr) {
+    start();
+    return true;
+  }
+  in_use_->has_allowed_a_command_ = in_use_->confine_ != nullptr && in_use_->confine_(start);
+  return in_use_->has_allowed_a_command_;
 }
 
 fs::path PrivateFiles::copy_of(const fs::path& original) const { return root_ / original.relative_path(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -12,17 +13,21 @@ namespace hopsim {
 // While it exists, a program that changes a file gets a copy of its own, and reads that from then on.
 class PrivateFiles {
  public:
-  // Nothing else may use the folder, whose path has no links in it. `confined` says whether the kernel
-  // keeps commands, which do not see the copies, from changing the originals.
-  PrivateFiles(const std::filesystem::path& folder, bool confined);
+  using Start = std::function<void()>;
+  // Has the kernel keep the commands that `start` starts, which do not see the copies, from changing the
+  // originals. Returns false, without calling it, if it cannot.
+  using Confine = bool (*)(const Start& start);
+
+  // Nothing else may use the folder, whose path has no links in it. Without `confine`, no command may start.
+  PrivateFiles(const std::filesystem::path& folder, Confine confine);
   PrivateFiles(const PrivateFiles&) = delete;
   ~PrivateFiles();
 
   // The path itself, if there are no private files.
   static const char* stand_in_for(const char* path, hopsim_file_use use);
 
-  // Whether the program may start a command now.
-  static bool allow_command();
+  // Calls `start`, and says so, if the program may start a command now.
+  static bool start_command(const Start& start);
   bool has_allowed_a_command() const { return has_allowed_a_command_; }
 
   // The copies that the program has not removed.
@@ -36,7 +41,8 @@ class PrivateFiles {
   static inline PrivateFiles* in_use_ = nullptr;
 
   std::filesystem::path root_;
-  bool confined_, has_allowed_a_command_ = false;
+  Confine confine_;
+  bool has_allowed_a_command_ = false;
   std::set<std::filesystem::path> originals_;  // that are out of sight
   std::set<std::string> answers_;
 };

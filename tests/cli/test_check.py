@@ -243,6 +243,15 @@ def test_a_program_that_needs_its_commands_files_is_not_blamed(hopsim):
     assert "under `hopsim check`" in done.stderr and not (hopsim.folder / "out").exists()
 
 
+def test_a_command_changes_no_mode_or_time(hopsim):
+    data = hopsim.folder / hopsim.write("data", "1")
+    before = data.stat()
+    after_gathering(hopsim, """system("chmod 700 data; touch -c -d @5 data");
+        FILE *pipe = popen("chmod 701 data; cat data", "r");
+        if (getc(pipe) != '1' || pclose(pipe) != 0 || chmod("data", 0600) != 0) abort();""", 0)
+    assert (data.stat().st_mode, data.stat().st_mtime) == (before.st_mode, before.st_mtime)
+
+
 def test_times_of_files_are_private_too(hopsim):
     before = (hopsim.folder / hopsim.write("data", "1")).stat().st_mtime
     after_gathering(hopsim, """struct stat seen; utime("data", &(struct utimbuf){5, 5}), lstat("data", &seen);

@@ -88,14 +88,30 @@ char** hopsim_lend_environment(void) {
 
 void hopsim_restore_environment(char** previous) { *library_environment() = previous; }
 
+struct Command {
+  const char *line, *mode; /* of popen; none for system */
+  int status;
+  FILE* pipe;
+};
+
+static void start_command(void* given) {
+  struct Command* command = given;
+  if (command->mode)
+    command->pipe = WITH_TASK_ENVIRONMENT(LIBC(popen)(command->line, command->mode));
+  else
+    command->status = WITH_TASK_ENVIRONMENT(LIBC(system)(command->line));
+}
+
 REPLACEMENT int system(const char* command) {
   /* What the task has printed comes out before what the command prints. */
   hopsim_flush(1);
-  hopsim_before_command();
-  return WITH_TASK_ENVIRONMENT(LIBC(system)(command));
+  struct Command started = {command};
+  hopsim_start_command(start_command, &started);
+  return started.status;
 }
 
 REPLACEMENT FILE* popen(const char* command, const char* mode) {
-  hopsim_before_command();
-  return WITH_TASK_ENVIRONMENT(LIBC(popen)(command, mode));
+  struct Command started = {command, mode};
+  hopsim_start_command(start_command, &started);
+  return started.pipe;
 }
