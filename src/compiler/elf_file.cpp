@@ -72,10 +72,10 @@ std::vector<std::string> ElfFile::needed_libraries() const {
 
 std::vector<std::string> ElfFile::exported_symbols() const {
   std::vector<std::string> names;
-  const auto table = section(".dynsym");
+  const auto table = section(is_object() ? ".symtab" : ".dynsym");
   GElf_Sym symbol;
   for (int index = 0; table && gelf_getsym(elf_getdata(table->handle, nullptr), index, &symbol); ++index)
-    if (symbol.st_shndx != SHN_UNDEF)
+    if (symbol.st_shndx != SHN_UNDEF && GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
       names.emplace_back(elf_strptr(elf_.get(), table->sh_link, symbol.st_name));
   return names;
 }

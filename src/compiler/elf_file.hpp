@@ -33,6 +33,7 @@ class ElfFile {
   std::string_view contents(std::string_view name) const;
 
   std::vector<std::string> needed_libraries() const;
+  // Of a shared object or an object file.
   std::vector<std::string> exported_symbols() const;
 
  private:

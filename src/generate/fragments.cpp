@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/driver.hpp"
+#include "compiler/elf_file.hpp"
 #include "generate/c_helpers.hpp"
 #include "platform/file_claims.hpp"
 
@@ -83,6 +84,15 @@ void check_source(const std::filesystem::path& source, const std::vector<const F
              {"-Dconst=", "-include", absolute(source)}, source);
 }
 
+void check_definitions(const Fragments& fragments, const std::set<std::string>& defined) {
+  for (const auto& [source, functions] : fragments)
+    for (const Function* function : functions)
+      if (!defined.contains(function->id))
+        throw Refusal(
+            fmt::format("{}: id: in {}, {} is static, inline or only declared, so no variant can call it",
+                        function->id_place, source.string(), function->id));
+}
+
 }  // namespace
 
 Fragments fragments_of(const Specification& specification, const Plan& plan) {
@@ -94,9 +104,22 @@ Fragments fragments_of(const Specification& specification, const Plan& plan) {
   return fragments;
 }
 
-void check_fragments(const Fragments& fragments, const TemporaryFolder& scratch) {
+std::vector<std::string> compile_fragments(const Fragments& fragments, const TemporaryFolder& scratch) {
   check_names(fragments, scratch);
-  for (const auto& [source, functions] : fragments) check_source(source, functions, scratch);
+  std::vector<std::string> objects;
+  std::set<std::string> defined;
+  for (const auto& [source, functions] : fragments) {
+    check_source(source, functions, scratch);
+    objects.push_back(fmt::format("fragment-{}.o", objects.size()));
+    compile_in(scratch, {"-O2", "-c", absolute(source), "-o", objects.back()}, source);
+    for (const std::string& name : ElfFile(scratch.path() / objects.back()).exported_symbols())
+      defined.insert(name);
+    if (defined.contains("main"))
+      throw Refusal(fmt::format("{}: source: {} has a main function, and each variant has its own",
+                                functions.front()->source_place, source.string()));
+  }
+  check_definitions(fragments, defined);
+  return objects;
 }
 
 void compile_in(const TemporaryFolder& scratch, std::vector<std::string> arguments,

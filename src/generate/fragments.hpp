@@ -16,8 +16,9 @@ using Fragments = std::map<std::filesystem::path, std::vector<const Function*>>;
 
 Fragments fragments_of(const Specification& specification, const Plan& plan);
 
-// Has the compiler compare the descriptions with the sources, since a linker would not. Throws Refusal.
-void check_fragments(const Fragments& fragments, const TemporaryFolder& scratch);
+// Has the compiler compare the descriptions with the sources, since a linker would not. Returns the names of
+// their object files in the folder. Throws Refusal.
+std::vector<std::string> compile_fragments(const Fragments& fragments, const TemporaryFolder& scratch);
 
 // Runs hopsim's C compiler in the folder. Throws a Refusal with its messages, which blames `subject`.
 void compile_in(const TemporaryFolder& scratch, std::vector<std::string> arguments,

@@ -38,7 +38,7 @@ class Generator {
                                      : nominal_platform(request.ranks.value_or(1))),
         ranks_(request.ranks.value_or(std::min<HostId>(StartedHosts(platform_).count(), most_ranks))) {
     check_values();
-    check_fragments(fragments_, scratch_);
+    objects_ = compile_fragments(fragments_, scratch_);
     result_.notes = planner_.notes();
   }
 
@@ -46,7 +46,7 @@ class Generator {
     const OutputFolder folder(request_.folder ? std::filesystem::path(*request_.folder) : scratch_.path());
     before_work();
     std::optional<Trials> trials;
-    if (request_.simulation) trials.emplace(*request_.simulation, fragments_, scratch_, request_.jobs);
+    if (request_.simulation) trials.emplace(*request_.simulation, objects_, scratch_, request_.jobs);
     choose(trials ? trials->measure_costs(specification_, planner_.everything())
                   : nominal_costs(specification_));
     write(folder);
@@ -153,6 +153,7 @@ class Generator {
   Platform platform_;
   Rank ranks_;
   TemporaryFolder scratch_;
+  std::vector<std::string> objects_;
   std::vector<Variant> variants_;
   Generation result_;
 };

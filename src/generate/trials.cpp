@@ -36,15 +36,11 @@ void refuse_wrong_values(std::string_view diagnosis) {
 
 }  // namespace
 
-Trials::Trials(Scenario scenario, const Fragments& fragments, const TemporaryFolder& scratch,
+Trials::Trials(Scenario scenario, std::vector<std::string> objects, const TemporaryFolder& scratch,
                std::size_t jobs)
-    : scenario_(std::move(scenario)), scratch_(scratch), jobs_(jobs) {
+    : scenario_(std::move(scenario)), scratch_(scratch), jobs_(jobs), objects_(std::move(objects)) {
   share_input(scenario_.stdin_file);
   if (scenario_.compute == ComputeMode::measured) native_speed_ = measure_native_speed();
-  for (const auto& [source, functions] : fragments) {
-    objects_.push_back(fmt::format("fragment-{}.o", objects_.size()));
-    compile_in(scratch, {"-O2", "-c", absolute(source), "-o", objects_.back()}, source);
-  }
 }
 
 // The program only makes calls. Optimising those gains nothing, and takes long for thousands of them.

@@ -27,8 +27,9 @@ class Trials {
     Rank ranks = 1;
   };
 
-  // The scenario has the platform, the input values and the options. Compiles the fragments. Throws Refusal.
-  Trials(Scenario scenario, const Fragments& fragments, const TemporaryFolder& scratch, std::size_t jobs);
+  // The scenario has the platform, the input values and the options. The objects are in the folder.
+  Trials(Scenario scenario, std::vector<std::string> objects, const TemporaryFolder& scratch,
+         std::size_t jobs);
 
   // Times each operation of the plan in one run. Throws a Refusal for wrong input values, and Trouble.
   Costs measure_costs(const Specification& specification, const Plan& everything) const;

@@ -53,6 +53,17 @@ def test_a_mistake(hopsim, name, old, new, blamed, cause):
     assert errors.startswith("hopsim: " + place) and cause in errors
 
 
+@pytest.mark.parametrize("code, cause", [
+    ("static void f_next(double a, double* r) { *r = a; }", "f_next is static"),
+    ("void f_next(double a, double* r);", "only declared"),
+    ("void f_next(double a, double* r) { *r = a; } int main(void) {}", "code.c has a main function")])
+def test_a_source_that_would_not_link(hopsim, code, cause):
+    save(hopsim, specification(["x"], "y", ["next x y"]))
+    hopsim.write("code.c", code)
+    errors = refusal(hopsim)
+    assert errors.startswith("hopsim: functions.json:") and cause in errors
+
+
 def test_a_cycle(hopsim):
     save(hopsim, specification(["x"], "z", ["next b z", "add x b a", "next a b"]))
     errors = refusal(hopsim)
