@@ -96,7 +96,9 @@ Costs Trials::measure_costs(const Specification& specification, const Plan& ever
   const std::size_t operations = specification.operations.size();
   const Variant variant{std::make_shared<Flow>(specification, everything), std::vector<Rank>(operations)};
   const Program program{scratch_.write("every-operation.c", c_program(specification, variant, Style::timed))};
-  const Measurement measurement = run({program}).front();
+  Trials one_after_another = *this;  // any of them may take as long as a variant may
+  if (scenario_.until) one_after_another.scenario_.until = *scenario_.until * std::ssize(everything.order);
+  const Measurement measurement = one_after_another.run({program}).front();
   refuse_wrong_values(measurement.diagnosis);
   if (measurement.outcome == Outcome::refused) throw Refusal(measurement.reason);
   if (measurement.outcome != Outcome::finished)

@@ -47,6 +47,13 @@ def test_work_goes_to_the_fast_host(hopsim):
     assert [(row["placement"], row["ranks_needed"]) for row in rows] == [("3: op0", 4), ("0: op0", 1)]
 
 
+def test_a_time_limit_that_only_parallel_variants_keep(hopsim):
+    rows, _ = ranking(hopsim, BRANCHES, "-n", 2, "--", 1, 100000)
+    limit = f"{1.1 * rows[0]['time_s']}s"
+    limited, _ = ranking(hopsim, BRANCHES, "-n", 2, "--until", limit, "--", 1, 100000, status=4)
+    assert limited[0] == rows[0] and limited[-1]["outcome"] == "stopped"
+
+
 def test_a_hostfile_picks_and_scales_the_hosts(hopsim):
     hosts = hopsim.write("hosts", "node5\nnode2\nnode9 sp=9000\n")
     rows, _ = ranking(hopsim, specification(["x", "n"], "z", ["slow x n z"]), "--hostfile", hosts, "--", 1, 1000000)
