@@ -153,7 +153,7 @@ void spawn(Console& console, Words words) {
   }
   if (!failure.empty()) throw Refusal(failure);
   if (results.front() == PvmNoFile)
-    throw Refusal(fmt::format("{} is no executable, source file or bundled model", in_quotes(words[0])));
+    throw Refusal(fmt::format("{} is no executable, source file or bundled PVM model", in_quotes(words[0])));
   if (results.front() == PvmNoHost)
     throw Refusal(
         fmt::format("the virtual machine has no host or architecture {}", in_quotes(options.where)));

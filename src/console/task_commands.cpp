@@ -40,6 +40,8 @@ int parse_signal(const std::string& text) {
     if (const char* known = sigabbrev_np(number);
         known != nullptr && (name == lower_case(known) || name == "sig" + lower_case(known)))
       return number;
+  if (text.find_first_not_of("0123456789") != std::string::npos)
+    throw Refusal(fmt::format("{} is no signal, such as USR1 or 10", in_quotes(text)));
   return static_cast<int>(parse_count(text, 1, NSIG - 1));
 }
 
@@ -89,6 +91,7 @@ class TaskTable {
 // The daemon's tid for "nHOST" or "hTID".
 int daemon_named(const VirtualMachine& vm, std::string_view option) {
   const std::string_view name = option.substr(1);
+  if (name.empty()) throw Refusal("no blank follows -n or -h, as in `ps -nnode1`");
   const std::optional<HostId> host =
       option[0] == 'n' ? vm.hosts.find(vm.hosts.master(), name) : vm.hosts.member_at(parse_tid(name));
   if (!host) throw Refusal(fmt::format("{} is no host of the virtual machine", in_quotes(name)));

@@ -24,10 +24,16 @@ bool is_users(const dl_phdr_info& object) {
 
 void ignore_error(void* /*data*/, const char* /*message*/, int /*number*/) {}
 
-// Relative to the current directory if it lies within.
+// Taken early, since later the current directory may be that of a task. Empty if it has been removed.
+const std::filesystem::path first_directory = [] {
+  std::error_code removed;
+  return std::filesystem::current_path(removed);
+}();
+
+// Relative to that directory if it lies within.
 std::string shown_path(const char* file) {
   const std::filesystem::path path = std::filesystem::path(file).lexically_normal();
-  const std::filesystem::path relative = path.lexically_relative(std::filesystem::current_path());
+  const std::filesystem::path relative = path.lexically_relative(first_directory);
   return relative.empty() || *relative.begin() == ".." ? path : relative;
 }
 

@@ -48,8 +48,8 @@ std::vector<fs::path> candidates_for(const Program* parent, const fs::path& name
 
 Program* startable(Program* program) {
   if (program != nullptr && (program->uses_mpi() || program->uses_linda()))
-    throw Refusal(program->uses_mpi() ? "it is an MPI program, which PVM cannot start"
-                                      : "it is a Linda program, which PVM cannot start");
+    throw Refusal(program->name() + (program->uses_mpi() ? " is an MPI" : " is a Linda") +
+                  " program, which PVM cannot start");
   return program;
 }
 

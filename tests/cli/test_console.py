@@ -265,3 +265,14 @@ def test_spawn_stops_in_gdb(hopsim, console):
         terminal.expect("no task is left")
         terminal.answer("s> ", "quit")
         terminal.expect("predicted time")
+
+
+def test_source_lines_do_not_follow_a_tasks_folder(hopsim):
+    hopsim.write("actor.c", ACTOR)
+    assert "pvm_mytid at actor.c:" in hopsim("console", stdin="spawn -@ -:.. actor.c\n").stdout
+
+
+@pytest.mark.parametrize("command, cause", [
+    ("sig BOGUS 40001", "is no signal"), ("ps -n node1", "ps -nnode1"), ("spawn mpi-pi", "mpi-pi is an MPI program")])
+def test_a_slip_is_explained(hopsim, command, cause):
+    assert cause in hopsim("console", stdin=command, status=2).stderr
