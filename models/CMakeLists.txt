@@ -1,8 +1,9 @@
-# The bundled models, built by hopsim's own compiler, with their sources and scenarios.
+# The bundled models, built by hopsim's own compiler, with their sources, platforms and scenarios.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.c)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.h)
 file(GLOB csp_models CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} csp/*.occ)
 file(GLOB kits CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} queue/* generate/*)
+file(GLOB platforms CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../platforms/*.yaml ../platforms/simgrid/*.xml)
 file(GLOB scenarios CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/scenarios/*.yaml)
 list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE header_paths)
 list(APPEND header_paths ${CMAKE_CURRENT_SOURCE_DIR}/queue/task_queue.h ${CMAKE_CURRENT_SOURCE_DIR}/queue/task_queue.c)
@@ -34,7 +35,7 @@ foreach(source ${sources})
                      NEW_RPATH [[$ORIGIN/../..]])")
 endforeach()
 
-foreach(file ${sources} ${headers} ${csp_models} ${kits} ${scenarios})
+foreach(file ${sources} ${headers} ${csp_models} ${kits} ${platforms} ${scenarios})
   add_custom_command(OUTPUT ${shared}/${file} DEPENDS ${PROJECT_SOURCE_DIR}/${file}
                      COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/${file} ${shared}/${file} VERBATIM)
   list(APPEND copies ${shared}/${file})
