@@ -48,6 +48,7 @@ void Causality::add_match(const Task& task, Match match, const Message* learnt_w
   flush();
   std::vector<Watched>& matches = life(task.id()).matches;
   if (learnt_with != nullptr) learnt_on_receipt_[learnt_with->slot] = matches.size();
+  life(task.id()).matches_by_tag[match.tag].push_back(matches.size());
   matches.push_back({std::move(match), learnt_with != nullptr ? unlearnt : tick(task.id())});
 }
 
@@ -96,19 +97,29 @@ void Causality::on_printed(const facts::Printed& printed) {
   printout_.add({std::string(printed.line), printed.task, author.informant, author.received});
 }
 
-// A sender's clock only grows, so a decision that its first such message depends on needs no second look.
 void Causality::on_sent(const facts::Sent& sent) {
   if (sent.receiver == facts::nobody) return;
   if (sent.slot >= carried_.size()) carried_.resize(sent.slot + 1);
   const Clock clock = sent.sender == facts::nobody ? nullptr : life(sent.sender).clock;
   carried_[sent.slot] = {clock, sent.sender};
-  const std::vector<Watched>& matches = life(sent.receiver).matches;
-  if (matches.empty() || sent.tag < 0) return;  // no wildcard takes a part of a collective
+  if (life(sent.receiver).matches.empty() || sent.tag < 0)
+    return;  // no wildcard takes a part of a collective
   const std::uint32_t known = count_in(clock, sent.receiver);
-  for (std::size_t& next = examined_[{sent.receiver, sent.sender, sent.tag}]; next < matches.size(); ++next) {
-    const Watched& match = matches[next];
-    if (match.count > known && (match.tag == Pattern::any || match.tag == sent.tag) &&
-        !std::ranges::binary_search(match.senders, static_cast<int>(sent.sender)))
+  const std::ptrdiff_t before = std::ssize(hasty_);
+  examine(sent, Pattern::any, known);
+  examine(sent, sent.tag, known);
+  std::sort(hasty_.begin() + before, hasty_.end());
+}
+
+// A sender's clock only grows, so a decision that its first such message depends on needs no second look.
+void Causality::examine(const facts::Sent& sent, int tag, std::uint32_t known) {
+  const Life& receiver = life(sent.receiver);
+  const auto with_tag = receiver.matches_by_tag.find(tag);
+  if (with_tag == receiver.matches_by_tag.end()) return;
+  const std::vector<std::size_t>& indices = with_tag->second;
+  for (std::size_t& next = examined_[{sent.receiver, sent.sender, tag}]; next < indices.size(); ++next) {
+    const Watched& match = receiver.matches[indices[next]];
+    if (match.count > known && !std::ranges::binary_search(match.senders, static_cast<int>(sent.sender)))
       hasty_.push_back(match.step);
   }
 }

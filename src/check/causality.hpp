@@ -52,6 +52,7 @@ class Causality final : public Observer {
   struct Life {
     Clock clock;
     std::vector<Watched> matches;
+    std::map<int, std::vector<std::size_t>> matches_by_tag;  // their indices
     TaskId informant = facts::nobody;
     std::uint64_t received = 0;
   };
@@ -73,6 +74,7 @@ class Causality final : public Observer {
   void on_created(const facts::Created& created);
   void on_printed(const facts::Printed& printed);
   void on_sent(const facts::Sent& sent);
+  void examine(const facts::Sent& sent, int tag, std::uint32_t known);
   void on_received(const facts::Received& received);
 
   Life& life(TaskId task);
@@ -83,9 +85,10 @@ class Causality final : public Observer {
   Printout& printout_;
   TaskId actor_ = facts::nobody;  // the cause of the next fact
   std::deque<Life> lives_;
-  std::vector<Cargo> carried_;                                       // by slot
-  std::unordered_map<MessageSlot, std::size_t> learnt_on_receipt_;   // an index into the receiver's matches
-  std::map<std::tuple<TaskId, TaskId, int>, std::size_t> examined_;  // matches, by receiver, sender and tag
+  std::vector<Cargo> carried_;                                      // by slot
+  std::unordered_map<MessageSlot, std::size_t> learnt_on_receipt_;  // an index into the receiver's matches
+  std::map<std::tuple<TaskId, TaskId, int>, std::size_t>
+      examined_;  // matches, by receiver, sender and their tag
   std::unordered_map<std::uint64_t, Object> objects_;
   std::vector<Step> hasty_;
 };

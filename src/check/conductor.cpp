@@ -54,7 +54,7 @@ Conductor::PointKey Conductor::open(Point point) {
   point.call = point.task->call;
   point.opened_at = machine_.now();
   const PointKey key{!point.is_forced, script_.steps(), point.task->id(), opened_++};
-  points_.emplace(key, std::move(point));
+  if (!point.task->ended()) points_.emplace(key, std::move(point));
   return key;
 }
 
@@ -175,7 +175,9 @@ bool Conductor::may_come_to_nothing(const Point& point, bool at_rest) const {
 // A poll comes to nothing only when no other choice could give it an option.
 bool Conductor::decide_any(bool at_rest) {
   auto hopeless = points_.end();
-  std::erase_if(points_, [](const auto& entry) { return entry.second.task->ended(); });
+  if (const std::size_t ended = machine_.tasks().size() - machine_.live_tasks();
+      std::exchange(ended_tasks_, ended) != ended)
+    std::erase_if(points_, [](const auto& entry) { return entry.second.task->ended(); });
   for (auto place = points_.begin(); place != points_.end(); ++place) {
     const Point& point = place->second;
     const Offer offer = point.question.offer();

@@ -5,6 +5,7 @@
 // needs a new version of their format.
 #pragma once
 
+#include <list>
 #include <map>
 #include <optional>
 #include <set>
@@ -83,7 +84,7 @@ class Conductor : public Chooser {
   using PollKey = std::pair<const void*, std::uint64_t>;  // a site and a subject
   // What is kept of each task.
   struct Memory {
-    std::vector<Held> held;               // in the order of posting
+    std::list<Held> held;                 // in the order of posting
     std::map<int, std::uint32_t> served;  // the latest step that took each option
     std::optional<Pattern> probed;
     int probed_sender = 0;
@@ -93,10 +94,6 @@ class Conductor : public Chooser {
     std::map<PollKey, std::vector<int>> fruitless;  // with the options that they passed over
     bool may_pass_over = true;
     std::optional<std::pair<PollKey, int>> latest_look;
-  };
-  struct Found {
-    Offer offer;
-    std::map<int, Message*> by_sender;
   };
 
   // conductor.cpp: making choices.
@@ -130,12 +127,15 @@ class Conductor : public Chooser {
 
   // conductor_messages.cpp: wildcards.
   bool must_choose(Task& task, const Pattern& pattern);
-  Found find_matches(Task& task, const Pattern& pattern, const Request* receive);
+  std::vector<Message*> candidates(Task& task, const Pattern& pattern, Offer::More& more);
+  Offer offer_of_senders(Task& task, const Pattern& pattern, const Request* receive);
+  Message* message_from(int sender, Task& task, const Pattern& pattern);
   Point match_point(Task& task, const Pattern& pattern, const Request* receive, const char* verb);
   Message* find(Task& task, const Pattern& pattern, Duration patience, const char* verb);
 
   Points points_;
   std::uint64_t opened_ = 0;
+  std::size_t ended_tasks_ = 0;  // when their points were last dropped
   std::deque<Memory> memories_;
   std::map<std::uint64_t, std::array<int, all_accesses.size()>> accesses_;    // by object and kind
   std::map<std::pair<TaskId, PollKey>, std::vector<Touch>> uncounted_looks_;  // polls that repeated one

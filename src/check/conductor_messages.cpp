@@ -17,12 +17,12 @@ bool overlap(const Pattern& one, const Pattern& other) {
 
 // Messages of one sender keep their order, so its earlier ones have come too.
 void mark_seen(Task& task, Message& found) {
-  for (const Message& message : task.mailbox().messages()) {
-    if (message.sender == found.sender && message.envelope.context == found.envelope.context)
-      const_cast<Message&>(message).seen = true;
-    if (&message == &found) return;
-  }
+  for (Message* message = &found; message != nullptr && !message->seen;
+       message = task.mailbox().find_before(*message))
+    message->seen = true;
 }
+
+int sender_of(const Message* message) { return static_cast<int>(message->sender->id()); }
 
 }  // namespace
 
@@ -32,40 +32,45 @@ bool Conductor::must_choose(Task& task, const Pattern& pattern) {
          });
 }
 
-// A message that an earlier receive could take is no option until that one has taken another.
-Conductor::Found Conductor::find_matches(Task& task, const Pattern& pattern, const Request* receive) {
-  Memory& own = memory(task);
-  const auto end_of_earlier = std::ranges::find(own.held, receive, &Held::receive);
-  Found found{.offer = {.more = Offer::More::by_message}};
-  for (const Message& message : task.mailbox().messages()) {
-    if (!pattern.matches(message.envelope)) continue;
-    found.by_sender.try_emplace(static_cast<int>(message.sender->id()), &const_cast<Message&>(message));
-    if (pattern.source != Pattern::any) break;
-  }
-  const auto probed = found.by_sender.find(own.probed_sender);
-  const bool is_first = own.probed == pattern && probed != found.by_sender.end();
-  if (is_first) found.by_sender = {*probed};
-  if (is_first || (pattern.source != Pattern::any && !found.by_sender.empty()))
-    found.offer.more = Offer::More::never;
+Message* Conductor::message_from(int sender, Task& task, const Pattern& pattern) {
+  return task.mailbox().find_from(machine_.tasks()[sender], pattern);
+}
 
-  for (const auto& [sender, message] : found.by_sender) {
-    const Envelope& envelope = message->envelope;
-    if (std::any_of(own.held.begin(), end_of_earlier,
-                    [&](const Held& held) { return held.receive->pattern.matches(envelope); })) {
-      found.offer.more = Offer::More::somehow;
+// By sender. Says if no more can come.
+std::vector<Message*> Conductor::candidates(Task& task, const Pattern& pattern, Offer::More& more) {
+  const Memory& own = memory(task);
+  Message* const only = pattern.source != Pattern::any ? task.mailbox().find(pattern)
+                        : own.probed == pattern        ? message_from(own.probed_sender, task, pattern)
+                                                       : nullptr;
+  more = only != nullptr ? Offer::More::never : Offer::More::by_message;
+  if (only != nullptr) return {only};
+  if (pattern.source != Pattern::any) return {};
+  std::vector<Message*> all = task.mailbox().find_from_each_sender(pattern);
+  std::ranges::sort(all, {}, sender_of);
+  return all;
+}
+
+// A message that an earlier receive could take is no option until that one has taken another.
+Offer Conductor::offer_of_senders(Task& task, const Pattern& pattern, const Request* receive) {
+  const std::list<Held>& held = memory(task).held;
+  Offer offer;
+  for (const Message* message : candidates(task, pattern, offer.more)) {
+    const auto taker = std::ranges::find_if(held, [&](const Held& each) {
+      return each.receive == receive || each.receive->pattern.matches(message->envelope);
+    });
+    if (taker != held.end() && taker->receive != receive) {
+      offer.more = Offer::More::somehow;
       continue;
     }
-    found.offer.options.push_back(sender);
-    found.offer.certain |= message->seen;
+    offer.options.push_back(sender_of(message));
+    offer.certain |= message->seen;
   }
-  return found;
+  return offer;
 }
 
 Conductor::Point Conductor::match_point(Task& task, const Pattern& pattern, const Request* receive,
                                         const char* verb) {
-  const auto message_of = [=, this, &task](int sender) {
-    return find_matches(task, pattern, receive).by_sender[sender];
-  };
+  const auto message_of = [=, this, &task](int sender) { return message_from(sender, task, pattern); };
   const auto describe = [=, this](int sender) {
     const Message& message = *message_of(sender);
     const std::string from =
@@ -83,7 +88,7 @@ Conductor::Point Conductor::match_point(Task& task, const Pattern& pattern, cons
   };
   return {
       .task = &task,
-      .question = {.offer = [=, this, &task] { return find_matches(task, pattern, receive).offer; },
+      .question = {.offer = [=, this, &task] { return offer_of_senders(task, pattern, receive); },
                    .subject = boost::hash_value(std::tuple(pattern.context, pattern.source, pattern.tag))},
       .is_forced = pattern.source != Pattern::any,
       .describe = describe,
@@ -109,7 +114,7 @@ Message* Conductor::find(Task& task, const Pattern& pattern, Duration patience, 
       task.tested_in_vain();
       return nullptr;
     }
-    message = find_matches(task, pattern, nullptr).by_sender[sender];
+    message = message_from(sender, task, pattern);
   }
   mark_seen(task, *message);
   return message;
@@ -120,7 +125,7 @@ Message* Conductor::probe(Task& task, const Pattern& pattern, Duration patience)
   Message* message = find(task, own, patience, "finds");
   if (message != nullptr && own.source == Pattern::any && machine_.front_end().keeps_arrival_order()) {
     memory(task).probed = own;
-    memory(task).probed_sender = static_cast<int>(message->sender->id());
+    memory(task).probed_sender = sender_of(message);
   }
   return message;
 }
@@ -128,8 +133,8 @@ Message* Conductor::probe(Task& task, const Pattern& pattern, Duration patience)
 MessagePtr Conductor::receive(Task& task, const Pattern& pattern, Duration patience) {
   Message* message = find(task, Pattern(pattern), patience, "takes");
   if (message == nullptr) return nullptr;
-  if (Memory& own = memory(task); own.probed && own.probed->matches(message->envelope) &&
-                                  own.probed_sender == static_cast<int>(message->sender->id()))
+  if (Memory& own = memory(task);
+      own.probed && own.probed->matches(message->envelope) && own.probed_sender == sender_of(message))
     own.probed.reset();
   if (message->handshake == nullptr) return task.take(*message);
   task.mailbox().remove(*message);
@@ -144,8 +149,9 @@ RequestPtr Conductor::hold_receive(Task& task, const Pattern& pattern) {
   Request* receive = request.get();
   Point point = match_point(task, pattern, receive, "takes");
   point.answer = [this, &task, receive](int sender) {
-    Message& message = *find_matches(task, receive->pattern, receive).by_sender[sender];
-    std::erase_if(memory(task).held, [&](const Held& held) { return held.receive == receive; });
+    Message& message = *message_from(sender, task, receive->pattern);
+    std::list<Held>& held = memory(task).held;
+    held.erase(std::ranges::find(held, receive, &Held::receive));
     task.give_from_mailbox(message, *receive);
   };
   const PointKey key = open(std::move(point));
@@ -154,7 +160,7 @@ RequestPtr Conductor::hold_receive(Task& task, const Pattern& pattern) {
 }
 
 bool Conductor::withdraw(Request& receive) {
-  std::vector<Held>& held = memory(*receive.task).held;
+  std::list<Held>& held = memory(*receive.task).held;
   const auto found = std::ranges::find(held, &receive, &Held::receive);
   if (found == held.end()) return false;
   points_.erase(found->key);

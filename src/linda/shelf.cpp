@@ -13,27 +13,6 @@ std::optional<Queues::Number> if_any(Queues::Number number) {
 
 }  // namespace
 
-void Queues::push(std::string key, Number number) {
-  if (number >= links_.size()) links_.resize(number + 1);
-  Link& ends = ends_[std::move(key)];
-  links_[number] = {.previous = ends.previous};
-  (ends.previous != none ? links_[ends.previous] : ends).next = number;
-  ends.previous = number;
-}
-
-void Queues::remove(const std::string& key, Number number) {
-  const auto ends = ends_.find(key);
-  const auto [previous, next] = links_[number];
-  (previous != none ? links_[previous] : ends->second).next = next;
-  (next != none ? links_[next] : ends->second).previous = previous;
-  if (ends->second.next == none) ends_.erase(ends);
-}
-
-Queues::Number Queues::first(const std::string& key) const {
-  const auto ends = ends_.find(key);
-  return ends != ends_.end() ? ends->second.next : none;
-}
-
 Places::Number Places::add(Tuple tuple) {
   if (free_.empty()) {
     free_.push_back(places_.size());
@@ -54,38 +33,51 @@ std::vector<Places::Number> Places::oldest_first() const {
   std::vector<Number> numbers;
   for (Number number = 0; number < places_.size(); ++number)
     if (places_[number].serial != 0) numbers.push_back(number);
-  std::ranges::sort(numbers, [this](Number a, Number b) { return is_older(a, b); });
+  const auto by_age = [this](Number a, Number b) { return is_older(a, b); };
+  if (!std::ranges::is_sorted(numbers, by_age)) std::ranges::sort(numbers, by_age);
   return numbers;
+}
+
+auto Places::is_like(const Tuple& tuple, Mask fields) const {
+  return [this, &tuple, fields](Number other) { return tuple.agrees_with(places_[other].tuple, fields); };
+}
+
+void Places::queue_up(Number number, Queues& queues, Mask fields) const {
+  const Tuple& tuple = places_[number].tuple;
+  queues.push(number, tuple.hash(fields), is_like(tuple, fields));
+}
+
+Places::Number Places::first_like(const Tuple& tuple, const Queues& queues, Mask fields) const {
+  return queues.first(tuple.hash(fields), is_like(tuple, fields));
 }
 
 Shelf::Index& Shelf::index_by(Mask fields) {
   const auto [entry, is_new] = indexes_.try_emplace(fields);
   if (is_new)
-    for (const Number number : tuples_.oldest_first())
-      entry->second.tuples.push(tuples_[number].key(fields), number);
+    for (const Number number : tuples_.oldest_first()) tuples_.queue_up(number, entry->second.tuples, fields);
   return entry->second;
 }
 
 Shelf::Number Shelf::add(Tuple tuple) {
   const Number number = tuples_.add(std::move(tuple));
-  for (auto& [fields, index] : indexes_) index.tuples.push(tuples_[number].key(fields), number);
+  for (auto& [fields, index] : indexes_) tuples_.queue_up(number, index.tuples, fields);
   return number;
 }
 
 Tuple Shelf::take(Number tuple) {
-  for (auto& [fields, index] : indexes_) index.tuples.remove(tuples_[tuple].key(fields), tuple);
+  for (auto& [fields, index] : indexes_) index.tuples.remove(tuple);
   return tuples_.remove(tuple);
 }
 
 std::optional<Shelf::Number> Shelf::find(const Tuple& wanted) {
-  return if_any(index_by(wanted.known()).tuples.first(wanted.key(wanted.known())));
+  return if_any(tuples_.first_like(wanted, index_by(wanted.known()).tuples, wanted.known()));
 }
 
 std::vector<Shelf::Number> Shelf::find_different(const Tuple& wanted) {
   const Queues& queues = index_by(wanted.known()).tuples;
   std::unordered_set<std::string> seen;
   std::vector<Number> numbers;
-  for (Number number = queues.first(wanted.key(wanted.known())); number != Queues::none;
+  for (Number number = tuples_.first_like(wanted, queues, wanted.known()); number != Queues::none;
        number = queues.after(number))
     if (seen.insert(tuples_[number].key(tuples_[number].known())).second) numbers.push_back(number);
   return numbers;
@@ -94,20 +86,19 @@ std::vector<Shelf::Number> Shelf::find_different(const Tuple& wanted) {
 Shelf::Number Shelf::add_waiting(Tuple wanted) {
   const Mask fields = wanted.known();
   const Number number = waiting_.add(std::move(wanted));
-  index_by(fields).waiting.push(waiting_[number].key(fields), number);
+  waiting_.queue_up(number, index_by(fields).waiting, fields);
   return number;
 }
 
 void Shelf::remove_waiting(Number waiting) {
-  const Tuple wanted = waiting_.remove(waiting);
-  index_by(wanted.known()).waiting.remove(wanted.key(wanted.known()), waiting);
+  index_by(waiting_.remove(waiting).known()).waiting.remove(waiting);
 }
 
 std::optional<Shelf::Number> Shelf::find_waiting(const Tuple& tuple) const {
   std::optional<Number> oldest;
   if (waiting_.size() == 0) return oldest;
   for (const auto& [fields, index] : indexes_) {
-    const auto first = if_any(index.waiting.first(tuple.key(fields)));
+    const auto first = if_any(waiting_.first_like(tuple, index.waiting, fields));
     if (first && (!oldest || waiting_.is_older(*first, *oldest))) oldest = first;
   }
   return oldest;

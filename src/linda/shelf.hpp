@@ -4,34 +4,12 @@
 #include <deque>
 #include <map>
 #include <optional>
-#include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "linda/tuple.hpp"
+#include "machine/queues.hpp"
 
 namespace hopsim::linda {
-
-// Numbered things in queues, one for each key. Any of them can leave its queue at once.
-class Queues {
- public:
-  using Number = std::uint32_t;
-  static constexpr Number none = ~Number{0};
-
-  void push(std::string key, Number number);
-  void remove(const std::string& key, Number number);
-
-  Number first(const std::string& key) const;
-  Number after(Number number) const { return links_[number].next; }
-
- private:
-  struct Link {
-    Number previous = none, next = none;
-  };
-
-  std::unordered_map<std::string, Link> ends_;  // the last and the first
-  std::vector<Link> links_;
-};
 
 // Tuples or templates in places that are numbered and reused, with the order of their coming.
 class Places {
@@ -46,11 +24,17 @@ class Places {
   std::size_t size() const { return places_.size() - free_.size(); }
   std::vector<Number> oldest_first() const;
 
+  // For queues of these whose key is those fields.
+  void queue_up(Number number, Queues& queues, Mask fields) const;
+  Number first_like(const Tuple& tuple, const Queues& queues, Mask fields) const;
+
  private:
   struct Place {
     Tuple tuple;
     std::uint64_t serial = 0;  // none if it is free
   };
+
+  auto is_like(const Tuple& tuple, Mask fields) const;
 
   std::deque<Place> places_;
   std::vector<Number> free_;

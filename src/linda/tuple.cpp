@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <limits>
 #include <vector>
 
 #include "platform/text.hpp"
@@ -76,18 +78,39 @@ Tuple::Tuple(Fields fields) : size_(fields.size()) {
   }
 }
 
-Type Tuple::type(std::size_t field) const {
-  return number_in<Type>(signature().substr(field * sizeof(Type)));
+template <class Visit>
+void Tuple::for_each_key_field(Mask fields, Visit visit) const {
+  static constexpr std::array<char, sizeof(double)> zero{};  // -0.0 equals 0.0
+  for_each_value([&](std::size_t field, Type own, std::string_view value) {
+    if ((fields >> field & 1) != 0)
+      visit(field, own, is_real_zero(own, value) ? std::string_view(zero.data(), value.size()) : value);
+  });
 }
 
 std::string Tuple::key(Mask fields) const {
   std::string key;
-  for_each_value([&](std::size_t field, Type own, std::string_view value) {
-    if ((fields >> field & 1) == 0) return;
+  for_each_key_field(fields, [&](std::size_t, Type own, std::string_view value) {
     if (own.is_sequence) append_bytes(key, static_cast<Length>(value.size() / own.size));
-    is_real_zero(own, value) ? key.append(value.size(), '\0') : key.append(value);  // -0.0 equals 0.0
+    key.append(value);
   });
   return key;
+}
+
+std::size_t Tuple::hash(Mask fields) const {
+  std::size_t all = 0;
+  for_each_key_field(fields, [&](std::size_t, Type, std::string_view value) {
+    all = all * 31 + std::hash<std::string_view>()(value);
+  });
+  return all;
+}
+
+bool Tuple::agrees_with(const Tuple& other, Mask fields) const {
+  std::array<std::string_view, std::numeric_limits<Mask>::digits> own;
+  for_each_key_field(fields, [&](std::size_t field, Type, std::string_view value) { own[field] = value; });
+  bool agrees = true;
+  other.for_each_key_field(
+      fields, [&](std::size_t field, Type, std::string_view value) { agrees &= own[field] == value; });
+  return agrees;
 }
 
 std::string Tuple::text() const {

@@ -28,7 +28,11 @@ class Tuple {
   explicit Tuple(Fields fields);
 
   std::size_t size() const { return size_; }
-  Type type(std::size_t field) const;
+  Type type(std::size_t field) const {
+    Type own;
+    std::memcpy(&own, bytes_.data() + field * sizeof own, sizeof own);
+    return own;
+  }
   Mask known() const { return known_; }
   bool knows(std::size_t field) const { return (known_ >> field & 1) != 0; }
 
@@ -36,6 +40,9 @@ class Tuple {
   std::string_view signature() const { return {bytes_.data(), size_ * sizeof(Type)}; }
   // Equal if the signatures and these fields, which it must know, are.
   std::string key(Mask fields) const;
+  // The same without building it, for tuples of one signature.
+  std::size_t hash(Mask fields) const;
+  bool agrees_with(const Tuple& other, Mask fields) const;
 
   // Calls visit(field, type, bytes) for each field that it knows.
   template <class Visit>
@@ -49,6 +56,10 @@ class Tuple {
 
  private:
   using Length = std::uint32_t;
+
+  // Calls visit(field, type, bytes) for these fields, with the same bytes for equal values.
+  template <class Visit>
+  void for_each_key_field(Mask fields, Visit visit) const;
 
   std::string bytes_;  // the types, and then the values
   Mask known_ = 0;

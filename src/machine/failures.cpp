@@ -33,7 +33,7 @@ std::uint64_t Machine::lose_messages_from(HostId host) {
     return message.from == host && message.to != host && !message.from_service;
   };
   for (Task& task : tasks_) {
-    for (auto next = task.coming_.begin(); next != task.coming_.end();) {
+    for (auto next = task.all_coming().begin(); next != task.coming_.end();) {
       Message& message = *next++;
       if (message.follower != nullptr && is_lost(*message.follower)) message.follower = nullptr;
       if (!is_lost(message)) continue;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/intrusive/list.hpp>
+#include <boost/range/iterator_range_core.hpp>
 #include <optional>
 
 namespace hopsim {
@@ -13,13 +14,21 @@ using LinkedList = boost::intrusive::list<T, boost::intrusive::constant_time_siz
 
 // The first item that is wanted, or null. No answer if that would take so long that an index is better.
 template <class List, class Predicate>
-std::optional<typename List::pointer> scan(List& items, const Predicate& wanted) {
+std::optional<typename List::iterator::pointer> scan(List& items, const Predicate& wanted) {
   int left = 32;
   for (auto& item : items) {
     if (wanted(item)) return &item;
     if (--left == 0) return {};
   }
   return nullptr;
+}
+
+// The same for those before `last`, the nearest first.
+template <class T, class Predicate>
+std::optional<T*> scan_back(LinkedList<T>& items, T& last, const Predicate& wanted) {
+  auto before = boost::make_iterator_range(typename LinkedList<T>::reverse_iterator(items.iterator_to(last)),
+                                           items.rend());
+  return scan(before, wanted);
 }
 
 }  // namespace hopsim

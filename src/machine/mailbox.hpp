@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "machine/message.hpp"
 
@@ -25,6 +26,12 @@ class Mailbox {
     return pattern.matches(messages_.front().envelope) ? &messages_.front() : search(pattern);
   }
 
+  // For a Chooser: the oldest match of one sender, and of each, in no particular order.
+  Message* find_from(const Task& sender, const Pattern& pattern);
+  std::vector<Message*> find_from_each_sender(const Pattern& pattern);
+  // The latest that has come before it from its sender, in its context.
+  Message* find_before(Message& later);
+
   void remove(Message& message) {
     messages_.erase(messages_.iterator_to(message));
     if (index_) remove_from_index(message);
@@ -36,6 +43,7 @@ class Mailbox {
  private:
   class Index;
 
+  Index& index();
   Message* search(const Pattern& pattern);
   void add_to_index(Message& message);
   void remove_from_index(Message& message);

@@ -58,8 +58,8 @@ struct Message : Train, LinkHook {
   Payload payload;
 
   MessageSlot slot = 0;
-  Request* taker = nullptr;   // the receive that has matched a synchronous send, unless it is a blocking one
-  std::uint64_t arrival = 0;  // its place in an indexed mailbox
+  Request* taker = nullptr;  // the receive that has matched a synchronous send, unless it is a blocking one
+  std::uint64_t place = 0;   // in the index of a long list
 
  private:
   static bool preload(const Event& event, int depth);

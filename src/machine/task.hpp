@@ -14,6 +14,7 @@
 #include "machine/mailbox.hpp"
 #include "machine/posted_receives.hpp"
 #include "machine/request.hpp"
+#include "machine/sorted_by_sender.hpp"
 #include "machine/spin.hpp"
 
 namespace hopsim {
@@ -290,6 +291,7 @@ class alignas(cache_line) Task : private Job {
   MessagePtr accept(Message& message);
   void deliver(Message& message);
   bool hold_back(Message& message);
+  LinkedList<Message>& all_coming();
   bool show(Message& message);
 
   RequestPtr new_request(Request::Kind kind);
@@ -346,7 +348,8 @@ class alignas(cache_line) Task : private Job {
   Instant started_at_;
   std::optional<int> exit_status_;
   std::unique_ptr<Mishap> mishap_;
-  bool missed_wake_ = false;  // it did not wait when wake() was called
+  std::unique_ptr<SortedBySender> coming_earlier_;  // than those in coming_
+  bool missed_wake_ = false;                        // it did not wait when wake() was called
 
  public:
   Call fruitless_call;  // the latest poll that brought nothing

@@ -144,11 +144,18 @@ void Task::pay_up() {
 
 // Arriving.
 
+LinkedList<Message>& Task::all_coming() {
+  if (coming_earlier_) std::exchange(coming_earlier_, nullptr)->give_back(coming_);
+  return coming_;
+}
+
 bool Task::hold_back(Message& message) {
-  const auto earlier =
-      std::find_if(LinkedList<Message>::reverse_iterator(coming_.iterator_to(message)), coming_.rend(),
-                   [&](const Message& other) { return other.sender == message.sender; });
-  if (earlier == coming_.rend()) return false;
+  const auto is_alike = [&](const Message& other) { return other.sender == message.sender; };
+  const std::optional<Message*> near = coming_earlier_ ? std::nullopt : scan_back(coming_, message, is_alike);
+  if (!near && !coming_earlier_) coming_earlier_ = std::make_unique<SortedBySender>();
+  Message* const earlier = near ? *near : coming_earlier_->find_earlier(message, coming_);
+  if (coming_earlier_ && coming_earlier_->empty()) coming_earlier_.reset();
+  if (earlier == nullptr) return false;
   earlier->follower = &message;
   return true;
 }

@@ -116,7 +116,7 @@ bool Task::withdraw(Request& send) {
     return std::any_of(list.rbegin(), list.rend(), [&](const Message& other) { return &other == &message; });
   };
   // Until it is visible, others may be held back behind it.
-  while (is_in(receiver.coming_)) sleep(microseconds(1));
+  while (is_in(receiver.all_coming())) sleep(microseconds(1));
   if (send.done || !is_in(receiver.mailbox_.messages())) return false;
   receiver.mailbox_.remove(message);
   message.handshake = nullptr;
