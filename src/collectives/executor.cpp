@@ -69,13 +69,14 @@ Executor::Executor(Task& task, const Algorithm& algorithm, const Collective& cal
                    std::optional<Data> data)
     : task_(task), group_(std::move(group)), call_(call), schedule_(algorithm.schedule(call_)) {
   check_arguments(algorithm, call);
-  if (data) memory_.emplace(std::move(*data));
+  if (data) memory_.emplace(std::move(*data), group_.lender);
 }
 
 void Executor::run() {
   while (advance(Sending::blocking)) accept(*task_.receive(wanted()));
   finish_sends();
   task_.pay();
+  if (memory_) memory_->end_loans();
 }
 
 void Executor::run_detached() {
@@ -121,6 +122,7 @@ bool Executor::poll() {
     if (advance(Sending::background)) receive_ = task_.post_receive(wanted());
   }
   forget_done(sends_);
+  if (memory_ && over()) memory_->end_loans();
   return moved;
 }
 

@@ -19,6 +19,7 @@ struct Group {
   int context = 0;
   int tag = 0;
   std::uint64_t eager_limit = UINT64_MAX;  // a longer message leaves when its receive is posted
+  Lender* lender = nullptr;  // if other tasks can read the buffers, and Data::combine never waits
 
   Pattern from(Rank source) const { return {{context, task_of(source).address, tag}}; }
   MessagePtr address(Task& sender, Rank to, std::uint64_t bytes) const;

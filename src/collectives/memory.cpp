@@ -4,9 +4,9 @@
 
 #include <cstring>
 #include <stdexcept>
-#include <type_traits>
 
 #include "kernel/copy_bytes.hpp"
+#include "kernel/known_length.hpp"
 
 namespace hopsim::collectives {
 namespace {
@@ -15,27 +15,20 @@ std::span<std::byte> writable(std::span<const std::byte> bytes) {
   return {const_cast<std::byte*>(bytes.data()), bytes.size()};
 }
 
+bool is_one_run(const Slice& slice) { return slice.run == 0 || slice.run >= slice.bytes; }
+
 [[noreturn]] void fail_to_locate(Buffer buffer, std::uint64_t size, std::uint64_t needed) {
   throw std::out_of_range(fmt::format("the collective's {} has {} bytes and needs at least {}",
                                       buffer == Buffer::input ? "input" : "output", size, needed));
 }
 
-// Short runs are copied much faster if the compiler knows their length.
-template <std::size_t known = 4, class Use>
-[[gnu::always_inline]] inline void with_known_length(std::size_t length, const Use& use) {
-  if constexpr (known > 128)
-    use(length);
-  else if (length == known)
-    use(std::integral_constant<std::size_t, known>());
-  else
-    with_known_length<2 * known>(length, use);
-}
-
 }  // namespace
 
 inline std::span<std::byte> Memory::locate(Buffer buffer, std::uint64_t offset, std::uint64_t bytes) {
-  if (buffer == Buffer::scratch && offset + bytes > scratch_.size()) [[unlikely]]
+  if (buffer == Buffer::scratch && offset + bytes > scratch_.size()) [[unlikely]] {
+    if (lender_ != nullptr) lender_->recall_overlapping(scratch_);
     scratch_.resize(offset + bytes);
+  }
   const std::span<std::byte> whole = buffer == Buffer::input    ? writable(data_.input)
                                      : buffer == Buffer::output ? data_.output
                                                                 : scratch_;
@@ -47,14 +40,15 @@ inline std::span<std::byte> Memory::locate(Buffer buffer, std::uint64_t offset, 
 inline void Memory::note_writing(const Slice& into) {
   if (into.buffer == Buffer::input) throw std::out_of_range("a collective cannot write to its input");
   written_ |= into.buffer == Buffer::output && into.bytes > 0;
+  if (lender_ != nullptr && lender_->has_loans()) [[unlikely]]
+    recall(into);
 }
 
 // Calls visit(run, done), where `done` is the number of bytes in the runs before it.
 template <class Visit>
 inline void Memory::for_each_run(const Slice& slice, Visit visit) {
   if (slice.bytes == 0) return;
-  if (slice.run == 0 || slice.run >= slice.bytes)
-    return visit(locate(slice.buffer, slice.offset, slice.bytes), 0);
+  if (is_one_run(slice)) return visit(locate(slice.buffer, slice.offset, slice.bytes), 0);
   const std::uint64_t whole_runs = (slice.bytes - 1) / slice.run, rest = slice.bytes - whole_runs * slice.run;
   const std::int64_t stride = slice.stride;
   // The runs at the ends bound all others.
@@ -66,6 +60,18 @@ inline void Memory::for_each_run(const Slice& slice, Visit visit) {
     for (std::uint64_t run = 0; run < whole_runs; ++run) visit({start(run), length}, run * length);
   });
   visit({start(whole_runs), rest}, slice.bytes - rest);
+}
+
+[[gnu::noinline]] void Memory::recall(const Slice& slice) {
+  if (!is_one_run(slice)) return end_loans();
+  if (slice.bytes > 0) lender_->recall_overlapping(locate(slice.buffer, slice.offset, slice.bytes));
+}
+
+void Memory::end_loans() const {
+  if (lender_ == nullptr) return;
+  lender_->recall_overlapping(data_.input);
+  lender_->recall_overlapping(data_.output);
+  lender_->recall_overlapping(scratch_);
 }
 
 bool Memory::detach() {
@@ -87,6 +93,8 @@ void Memory::write_back() const {
 }
 
 void Memory::pack(const Slice& from, Payload& payload) {
+  if (lender_ != nullptr && from.bytes >= Lender::fewest_bytes && is_one_run(from)) [[unlikely]]
+    return lender_->lend(locate(from.buffer, from.offset, from.bytes), payload);
   for_each_run(from, [packed = payload.extend(from.bytes)](std::span<std::byte> run, std::size_t done) {
     copy_bytes(packed + done, run.data(), run.size());
   });

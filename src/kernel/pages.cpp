@@ -1,7 +1,9 @@
 #include "kernel/pages.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
+#include <cstdint>
 #include <new>
 
 namespace hopsim {
@@ -14,5 +16,10 @@ Pages::Pages(std::size_t size)
 }
 
 Pages::~Pages() { munmap(begin_, size_); }
+
+bool is_surely_writable(std::span<std::byte> bytes) {
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(bytes.data()) % getpagesize();
+  return madvise(bytes.data() - before, before + bytes.size(), MADV_POPULATE_WRITE) == 0;
+}
 
 }  // namespace hopsim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 namespace hopsim {
 
@@ -18,5 +19,8 @@ class Pages {
   std::byte* begin_;
   std::size_t size_;
 };
+
+// Finds out without a fault, which Linux can from 5.14 on.
+bool is_surely_writable(std::span<std::byte> bytes);
 
 }  // namespace hopsim

@@ -16,6 +16,7 @@
 #include "kernel/pool.hpp"
 #include "kernel/stacks.hpp"
 #include "machine/front_end.hpp"
+#include "machine/spare_memory.hpp"
 #include "machine/spin.hpp"
 #include "machine/task.hpp"
 #include "network/network.hpp"
@@ -138,6 +139,7 @@ class Machine {
   std::uint64_t lose_messages_from(HostId host);
   static void drop_offers_from(HostId host, Mailbox& mailbox);
 
+  SpareMemory spare_memory_;  // outlives all messages
   Platform platform_;
   EventQueue events_;
   std::unique_ptr<Network> network_;

@@ -26,7 +26,9 @@ class Payload {
   }
 
   std::size_t size() const { return size_; }
-  const std::byte* data() const { return block_ != nullptr ? block_->bytes() : small_.data(); }
+  const std::byte* data() const {
+    return block_ == nullptr ? small_.data() : size_ <= modest ? block_->bytes() : block_->contents;
+  }
   std::span<const std::byte> bytes() const { return {data(), size_}; }
 
   // Adds `count` bytes at the end, for the caller to fill in.
@@ -42,7 +44,7 @@ class Payload {
   // Keeps a modest block for the next use.
   void clear() {
     size_ = 0;
-    if (block_ != nullptr && (block_->users > 1 || block_->capacity > worth_keeping)) release();
+    if (block_ != nullptr && (block_->users > 1 || block_->capacity > modest)) release();
   }
 
   void swap(Payload& other) noexcept {
@@ -52,10 +54,13 @@ class Payload {
   }
 
  private:
-  static constexpr std::size_t worth_keeping = 4096;
+  friend class Lender;
 
-  struct Block {
+  static constexpr std::size_t modest = 4096;
+
+  struct alignas(std::max_align_t) Block {
     std::size_t users, capacity;
+    const std::byte* contents;  // its bytes, unless a Lender says otherwise
     std::byte* bytes() { return reinterpret_cast<std::byte*>(this + 1); }
   };
 

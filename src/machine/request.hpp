@@ -19,6 +19,7 @@ struct Request : Event, LinkHook {
   Pattern pattern;             // of a receive
   Message* message = nullptr;  // that a receive has matched, or that a synchronous send has not delivered yet
   std::uint64_t order = 0;     // its place among indexed receives
+  const void* owner = nullptr;  // for the front end
   Instant done_at;
 
   // Of a send's train.

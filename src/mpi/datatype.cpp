@@ -63,6 +63,17 @@ void set_contents(Datatype& type) {
   type.signature = once.times(type.repeats);
 }
 
+void set_runs(Datatype& type) {
+  const auto is_contiguous = [](const Datatype::Block& block) { return block.type->contiguous(block.count); };
+  if (type.dense || !std::ranges::all_of(type.blocks, is_contiguous)) return;
+  for (const auto& [at, count, part] : type.blocks) {
+    const std::int64_t first = at + part->true_lb;
+    if (type.runs.empty() || type.runs.back().displacement + type.runs.back().bytes != first)
+      type.runs.push_back({first});
+    type.runs.back().bytes += count * part->size();
+  }
+}
+
 }  // namespace
 
 Ref<Datatype> Datatype::compose(std::vector<Block> blocks, std::int64_t repeats, std::int64_t stride) {
@@ -74,6 +85,7 @@ Ref<Datatype> Datatype::compose(std::vector<Block> blocks, std::int64_t repeats,
   set_bounds(*type);
   std::erase_if(type->blocks, [](const Block& block) { return block.count == 0 || block.type->size() == 0; });
   set_contents(*type);
+  set_runs(*type);
   return type;
 }
 

@@ -28,6 +28,10 @@ struct Datatype : Counted<Datatype> {
     std::int64_t displacement = 0, count = 0;
     Ref<Datatype> type;
   };
+  // Bytes that lie together.
+  struct Run {
+    std::int64_t displacement = 0, bytes = 0;
+  };
   // The arguments of its constructor.
   struct Recipe {
     int combiner = MPI_COMBINER_NAMED;
@@ -68,6 +72,7 @@ struct Datatype : Counted<Datatype> {
   const Datatype* element = nullptr;  // the predefined type that it is made of, if there is only one
 
   std::vector<Block> blocks;  // those with data
+  std::vector<Run> runs;      // the same, if each of them is contiguous and the whole is not dense
   std::int64_t repeats = 1, stride = 0;
   Recipe recipe;
 };

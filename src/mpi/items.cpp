@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 
+#include "kernel/known_length.hpp"
 #include "mpi/rank.hpp"
 
 namespace hopsim::mpi {
@@ -15,6 +16,71 @@ constexpr auto is_contiguous = [](const Datatype& type, std::int64_t count) {
 bool is_half_an_address(std::int64_t address) {
   return address == static_cast<int>(address) &&
          !Rank::of(Process::running()).objects().fortran_addresses.empty();
+}
+
+template <std::size_t size>
+void copy_both_ends(std::byte* into, const std::byte* from, std::size_t bytes) {
+  std::memcpy(into, from, size);
+  std::memcpy(into + bytes - size, from + bytes - size, size);
+}
+
+// Quicker than a call of memcpy for the few bytes of a field.
+[[gnu::always_inline]] inline void copy_run(std::byte* into, const std::byte* from, std::size_t bytes) {
+  if (bytes > 32 || bytes < 4)
+    std::memcpy(into, from, bytes);
+  else if (bytes >= 16)
+    copy_both_ends<16>(into, from, bytes);
+  else if (bytes >= 8)
+    copy_both_ends<8>(into, from, bytes);
+  else
+    copy_both_ends<4>(into, from, bytes);
+}
+
+// These copy between the program's memory and packed bytes, and return the end of those. They read the packed
+// bytes if they are const, and else write them.
+
+[[gnu::always_inline]] inline std::byte* move_run(std::byte* memory, std::byte* packed, std::size_t bytes) {
+  copy_run(packed, memory, bytes);
+  return packed + bytes;
+}
+
+[[gnu::always_inline]] inline const std::byte* move_run(std::byte* memory, const std::byte* packed,
+                                                        std::size_t bytes) {
+  copy_run(memory, packed, bytes);
+  return packed + bytes;
+}
+
+template <class Packed>
+Packed* move_runs(std::span<const Datatype::Run> runs, std::int64_t repeats, std::int64_t stride,
+                  std::byte* memory, Packed* packed) {
+  if (runs.size() == 1) {
+    with_known_length(runs.front().bytes, [&, first = memory + runs.front().displacement](auto bytes) {
+      Packed* next = packed;
+      for (std::int64_t repeat = 0; repeat < repeats; ++repeat)
+        next = move_run(first + repeat * stride, next, bytes);
+      packed = next;
+    });
+    return packed;
+  }
+  for (; repeats > 0; --repeats, memory += stride)
+    for (const auto [displacement, bytes] : runs) packed = move_run(memory + displacement, packed, bytes);
+  return packed;
+}
+
+template <class Packed>
+Packed* move_items(const Datatype& type, std::int64_t count, std::byte* memory, Packed* packed) {
+  if (count * type.size() == 0) return packed;
+  if (type.contiguous(count)) return move_run(memory + type.true_lb, packed, count * type.size());
+  if (type.dense) return move_runs({{{type.true_lb, type.size()}}}, count, type.extent(), memory, packed);
+  if (!type.runs.empty() && type.repeats == 1)
+    return move_runs(type.runs, count, type.extent(), memory, packed);
+  for (; count > 0; --count, memory += type.extent()) {
+    if (!type.runs.empty()) packed = move_runs(type.runs, type.repeats, type.stride, memory, packed);
+    for (std::int64_t repeat = 0; type.runs.empty() && repeat < type.repeats; ++repeat)
+      for (const auto& [displacement, length, part] : type.blocks)
+        packed = move_items(*part, length, memory + repeat * type.stride + displacement, packed);
+  }
+  return packed;
 }
 
 }  // namespace
@@ -53,14 +119,7 @@ std::size_t Items::digest(std::size_t seed) const {
   copy_to(out);
 }
 
-void Items::copy_to(std::byte* out) const {
-  for_each_run(*type, count, 0, is_contiguous,
-               [&](std::int64_t offset, const Datatype& run, std::int64_t length) {
-                 copy_bytes(out, at(offset), length * run.size());
-                 out += length * run.size();
-                 return true;
-               });
-}
+void Items::copy_to(std::byte* out) const { move_items(*type, count, at(0), out); }
 
 [[gnu::noinline]] void Items::scatter(std::span<const std::byte> in) const {
   Process::running().charge_packing(in.size());
@@ -68,7 +127,11 @@ void Items::copy_to(std::byte* out) const {
 }
 
 void Items::copy_from(std::span<const std::byte> in) const {
-  for_each_run(*type, count, 0, is_contiguous,
+  if (in.empty()) return;
+  const std::int64_t whole = std::ssize(in) / type->size();
+  in = {move_items(*type, whole, at(0), in.data()), in.data() + in.size()};
+  if (in.empty()) return;
+  for_each_run(*type, 1, whole * type->extent(), is_contiguous,
                [&](std::int64_t offset, const Datatype& run, std::int64_t length) {
                  const std::size_t part = std::min<std::size_t>(in.size(), length * run.size());
                  copy_bytes(at(offset), in.data(), part);

@@ -19,7 +19,7 @@ struct Stretch {
   std::intptr_t first = 0, end = 0;
 };
 
-// A buffer of the program's, as the usual three arguments give it. Only the running task may touch it.
+// A buffer of the program's, as the usual three arguments give it.
 struct Items {
   Items() = default;
   // Checks the arguments. `offset` is in bytes.
@@ -56,7 +56,7 @@ struct Items {
   // There may be fewer bytes than fit.
   void unpack(std::span<const std::byte> in) const {
     if (!contiguous()) return scatter(in);
-    copy_bytes(first_byte(), in.data(), in.size());
+    if (in.data() != first_byte()) copy_bytes(first_byte(), in.data(), in.size());  // see mpi/lending.hpp
   }
 
   // The same free of charge, for copies that a real library would not make.

@@ -4,6 +4,7 @@
 
 #include "mpi/audit.hpp"
 #include "mpi/completion.hpp"
+#include "mpi/lending.hpp"
 
 namespace hopsim::mpi {
 namespace {
@@ -74,9 +75,17 @@ Plan::Bytes Plan::scratch(std::size_t size) { return scratch_.emplace_front(size
 
 // Running.
 
-collectives::Group Plan::group_of(std::span<Task* const> members) const {
+collectives::Group Plan::group_of(std::span<Task* const> members, Lender* lender) const {
   return {[first = members.data()](int rank) -> Task& { return *first[rank]; }, comm.context + 1, tag_,
-          static_cast<std::uint64_t>(self.world.eager_limit)};
+          static_cast<std::uint64_t>(self.world.eager_limit), lender};
+}
+
+// Other ranks may run while a function of the program's reads a message.
+Lender* Plan::lender_for(const Step& step) const {
+  if (std::max(step.input.size(), step.output.size()) < Lender::fewest_bytes) return nullptr;
+  if (reduction && reduction->op().function != nullptr) return nullptr;
+  return is_within_reach(self, step.input.data()) && is_within_reach(self, step.output.data()) ? &self.lender
+                                                                                               : nullptr;
 }
 
 const collectives::Algorithm& Plan::algorithm_for(const Step& step, const collectives::Collective& call,
@@ -110,8 +119,8 @@ void Plan::begin(const Step& step) {
     call.element = std::max<std::int64_t>(reduction->type().size(), 1);
     data->combine = [this](std::span<const std::byte> left, Bytes right) { reduction->combine(left, right); };
   }
-  executor_.emplace(self.task, algorithm_for(step, call, host_by_host), call, group_of(partners_),
-                    std::move(data));
+  executor_.emplace(self.task, algorithm_for(step, call, host_by_host), call,
+                    group_of(partners_, lender_for(step)), std::move(data));
 }
 
 void Plan::begin(const Exchange& exchange) {

@@ -76,9 +76,10 @@ class Plan final {
     Parcels out, in;
   };
 
-  collectives::Group group_of(std::span<Task* const> members) const;
+  collectives::Group group_of(std::span<Task* const> members, Lender* lender = nullptr) const;
   const collectives::Algorithm& algorithm_for(const Step& step, const collectives::Collective& call,
                                               bool host_by_host) const;
+  Lender* lender_for(const Step& step) const;
   void begin(const Step& step);
   void begin(const Exchange& exchange);
   void declare_type_sent();

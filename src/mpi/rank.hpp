@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "machine/lender.hpp"
 #include "mpi/attributes.hpp"
 #include "mpi/request.hpp"
 #include "mpi/world.hpp"
@@ -111,6 +112,7 @@ class Rank final : public Process::Attachment {
   Labels* labels_of(int handle);
 
   void exiting(int status) override;
+  void dying() override { lender.recall_all(); }
 
   World& world;
   Task& task;
@@ -122,6 +124,7 @@ class Rank final : public Process::Attachment {
   Comm world_comm;
   Awaited awaited;
   Requests requests{*this};
+  Lender lender;
 
  private:
   [[noreturn]] void fail_for_stage() const;

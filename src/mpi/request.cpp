@@ -1,6 +1,7 @@
 #include "mpi/request.hpp"
 
 #include "mpi/audit.hpp"
+#include "mpi/lending.hpp"
 #include "mpi/plan.hpp"
 #include "mpi/transfers.hpp"
 
@@ -26,6 +27,7 @@ Request& Requests::add(Comm* comm) {
 
 void Requests::remove(Request& request) {
   if (self_.awaited.request == &request) self_.awaited = {};
+  if (request.lent != nullptr) end_loan(self_, request);
   request.pending.reset();
   request.type.reset();
   request.comm.reset();
@@ -114,6 +116,7 @@ void Requests::settle(Request& request) {
   }
   request.inspected = true;
   if (!request.pending) return;
+  if (request.lent != nullptr) end_loan(self_, request);
   const RequestPtr done = std::move(request.pending);
   request.finished = true;
   request.status.hopsim_cancelled = done->cancelled ? 1 : 0;

@@ -42,6 +42,7 @@ struct Transfer {
   Items items;
   int peer = MPI_PROC_NULL, tag = 0;
   Comm* comm = nullptr;
+  bool is_overwritten = false;  // by a receive, while it is sent
 };
 
 // The functions of a generalized request.
@@ -54,13 +55,18 @@ struct Callbacks {
   bool abandoned = false;  // freed, though MPI_Grequest_complete is still to come
 };
 
-// What is behind an MPI_Request. Its data reaches the program's buffer when the rank itself settles it.
+// What is behind an MPI_Request. Its data is in the program's buffer once the rank itself has settled it.
 struct Request {
   Request();
   ~Request();
 
   // Whether the machine has done its part.
   bool done() const { return pending ? pending->done : finished; }
+
+  void await_message(RequestPtr receive) {
+    pending = std::move(receive);
+    pending->owner = this;
+  }
 
   MPI_Request handle = MPI_REQUEST_NULL;
   bool persistent = false;
@@ -72,6 +78,7 @@ struct Request {
   bool in_background = false;
   std::optional<std::size_t> digest;  // of its buffers, while they are in use and if there is a Chooser
   RequestPtr pending;
+  const Message* lent = nullptr;  // that was sent without a copy of the buffer; it may be gone
   Transfer transfer;
   Ref<Datatype> type;  // these keep what `transfer` points to
   Ref<Comm> comm;

@@ -1,6 +1,7 @@
 #include "mpi/transfers.hpp"
 
 #include "mpi/audit.hpp"
+#include "mpi/lending.hpp"
 
 namespace hopsim::mpi {
 namespace {
@@ -18,7 +19,7 @@ bool waits_for_receive(const Rank& self, const Transfer& transfer) {
           room);
 }
 
-[[gnu::always_inline]] inline MessagePtr pack(Rank& self, const Transfer& transfer) {
+[[gnu::always_inline]] inline MessagePtr empty_message(Rank& self, const Transfer& transfer) {
   const Comm& comm = *transfer.comm;
   const std::int64_t bytes = transfer.items.bytes();
   if (transfer.mode == Mode::buffered) require_attached_room(self, bytes);
@@ -26,7 +27,21 @@ bool waits_for_receive(const Rank& self, const Transfer& transfer) {
   message->envelope = {comm.context, comm.rank, transfer.tag};
   message->encoding = transfer.items.signature_code();
   message->bytes = bytes;
-  transfer.items.pack(message->payload.extend(bytes));
+  return message;
+}
+
+[[gnu::always_inline]] inline MessagePtr pack(Rank& self, const Transfer& transfer) {
+  MessagePtr message = empty_message(self, transfer);
+  transfer.items.pack(message->payload.extend(transfer.items.bytes()));
+  return message;
+}
+
+[[gnu::noinline]] MessagePtr lend_or_pack(Rank& self, Request& send) {
+  const Items& items = send.transfer.items;
+  if (send.transfer.is_overwritten || !can_lend(self, items)) return pack(self, send.transfer);
+  MessagePtr message = empty_message(self, send.transfer);
+  send.lent = message.get();
+  self.lender.lend({items.first_byte(), message->bytes}, message->payload, send.lent);
   return message;
 }
 
@@ -130,10 +145,11 @@ void start(Rank& self, Request& request) {
   if (transfer.peer == MPI_PROC_NULL)
     request.status.MPI_SOURCE = MPI_PROC_NULL;
   else if (transfer.mode == Mode::receive)
-    request.pending = self.task.post_receive(pattern_for(*transfer.comm, transfer.peer, transfer.tag));
+    request.await_message(self.task.post_receive(pattern_for(*transfer.comm, transfer.peer, transfer.tag)));
+  else if (waits_for_receive(self, transfer))
+    request.pending = self.task.post_send(lend_or_pack(self, request), synchronous_send);
   else
-    request.pending = self.task.post_send(
-        pack(self, transfer), waits_for_receive(self, transfer) ? synchronous_send : buffered_send);
+    request.pending = self.task.post_send(pack(self, transfer), buffered_send);
   request.active = true;
   request.finished = !request.pending;
   if (self.world.chooser != nullptr && request.pending) [[unlikely]]

@@ -17,6 +17,13 @@ Process::Process(Surroundings& surroundings, std::shared_ptr<const Command> comm
 
 int Process::pid() const { return surroundings_.first_pid + static_cast<int>(task_->id()); }
 
+bool Process::keeps_in_place(const void* address) const {
+  const Machine& machine = task_->machine();
+  const std::byte* top = task_->fiber().stack_top();
+  const bool on_stack = address < top && address >= top - machine.stack_size();
+  return !on_stack && !globals_->may_be_swapped_out(address, machine.tasks().size());
+}
+
 void Process::run(Task& /*task*/) {
   if (sigsetjmp(way_out_, 0) != 0) return running().leave_abandoned();  // `this` may have been overwritten
   prepare();
@@ -103,6 +110,7 @@ void Process::visit_globals(const std::function<void()>& visit) {
 
 // Its files and large heap blocks are listed in its globals.
 void Process::killed() {
+  if (attachment) attachment->dying();
   if (globals_) visit_globals(globals_->entries().release);
 }
 

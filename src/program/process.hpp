@@ -52,6 +52,8 @@ class Process final : public Body {
     virtual ~Attachment() = default;
     // Called by the task when it has run its exit handlers.
     virtual void exiting(int /*status*/) {}
+    // Called when the task is killed, while it still has its memory.
+    virtual void dying() {}
     // What fork() returns, if the front end has a process for it to start.
     virtual std::optional<int> fork() { return {}; }
   };
@@ -77,6 +79,9 @@ class Process final : public Body {
   const Globals& globals() const { return *globals_; }
   int pid() const;
   Records& records() const { return surroundings_.records; }
+
+  // Whether its variable or block at that address is still there while other tasks run.
+  bool keeps_in_place(const void* address) const;
 
   // The value of one of its environment variables, with the changes that it has made itself.
   const char* getenv(const char* name) const { return globals_->entries().getenv(name); }

@@ -89,6 +89,8 @@ bool Program::has_room_for_a_task() const {
   return data_size() <= most_copied || !unused_.empty() || images_.size() < most_images;
 }
 
+std::size_t Program::images_wanted() const { return data_size() <= cheap_to_copy ? 1 : most_images; }
+
 Program::Image& Program::add_image(bool is_private) {
   Image& image = (is_private ? private_images_ : images_).emplace_back();
   image.is_private = is_private;
@@ -109,7 +111,7 @@ Program::Image& Program::take_image(SharedBytes::Tenant& tenant, bool is_private
     own.data.hand_to(tenant);
     return own;
   }
-  const std::size_t wanted = data_size() <= cheap_to_copy ? 1 : most_images;
+  const std::size_t wanted = images_wanted();
   const bool fresh = unused_.empty() && images_.size() < wanted;
   Image& image = fresh ? add_image() : unused_.empty() ? images_[next_shared_++ % wanted] : *unused_.back();
   if (!unused_.empty()) unused_.pop_back();
@@ -152,6 +154,11 @@ Globals::~Globals() {
   image_.data.forget(data_);
   program_.thread_data_.forget(thread_data_);
   program_.give_back(image_);
+}
+
+bool Globals::may_be_swapped_out(const void* address, std::size_t tasks) const {
+  return program_.thread_data_.contains(address) ||
+         (image_.data.contains(address) && tasks > program_.images_wanted());
 }
 
 const void* Globals::own_address(const void* original) const {

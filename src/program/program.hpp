@@ -61,6 +61,7 @@ class Program {
   };
 
   std::size_t data_size() const { return object_.data(object_.base()).size(); }
+  std::size_t images_wanted() const;
   Image& add_image(bool is_private = false);
   Image& take_image(SharedBytes::Tenant& tenant, bool is_private);
   void give_back(Image& image);
@@ -92,6 +93,9 @@ class Globals {
   }
 
   std::span<const std::byte> bytes() const { return image_.data.bytes(); }
+
+  // Whether other tasks may have their variables at that address too, in a run with that many.
+  bool may_be_swapped_out(const void* address, std::size_t tasks) const;
 
   void preload() const { prefetch(data_.saved.get(), 3 * cache_line); }
 

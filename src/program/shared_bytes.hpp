@@ -19,6 +19,10 @@ class SharedBytes {
 
   std::span<std::byte> bytes() const { return bytes_; }
 
+  bool contains(const void* address) const {
+    return address >= bytes_.data() && address < bytes_.data() + bytes_.size();
+  }
+
   void bring_in(Tenant& tenant) {
     if (resident_ == &tenant) return;
     hand_to(tenant);

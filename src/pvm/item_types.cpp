@@ -40,10 +40,32 @@ struct Raw {
   static constexpr Format format{size, write, read};
 };
 
+template <class Word>
+[[gnu::always_inline]] inline void swap_each(void* to, const void* from, std::ptrdiff_t count) {
+  for (std::ptrdiff_t i = 0; i < count; ++i) store(to, i, boost::endian::native_to_big(load<Word>(from, i)));
+}
+
+#ifdef __x86_64__
+template <class Word>
+[[gnu::target("avx2")]] void swap_with_avx2(void* to, const void* from, std::ptrdiff_t count) {
+  swap_each<Word>(to, from, count);
+}
+#endif
+
+// To or from XDR's byte order. The oldest x86-64 processors cannot do that for several words at once.
+template <class Word>
+void swap_words(void* to, const void* from, std::size_t count) {
+#ifdef __x86_64__
+  if (count >= 16 && __builtin_cpu_supports("avx2")) return swap_with_avx2<Word>(to, from, count);
+#endif
+  swap_each<Word>(to, from, count);
+}
+
 // Floating-point numbers pass as integers of their size. A complex number has two parts.
 template <class Native, class Wire, int parts>
 struct Xdr {
   static void write(std::byte* out, const void* items, std::size_t count, std::ptrdiff_t stride) {
+    if (sizeof(Native) == sizeof(Wire) && stride == 1) return swap_words<Wire>(out, items, count * parts);
     for (std::ptrdiff_t i = 0; i < static_cast<std::ptrdiff_t>(count); ++i)
       for (int part = 0; part < parts; ++part) {
         const auto value = static_cast<Wire>(load<Native>(items, i * stride * parts + part));
@@ -51,6 +73,7 @@ struct Xdr {
       }
   }
   static void read(const std::byte* in, void* items, std::size_t count, std::ptrdiff_t stride) {
+    if (sizeof(Native) == sizeof(Wire) && stride == 1) return swap_words<Wire>(items, in, count * parts);
     for (std::ptrdiff_t i = 0; i < static_cast<std::ptrdiff_t>(count); ++i)
       for (int part = 0; part < parts; ++part) {
         const Wire value = boost::endian::big_to_native(load<Wire>(in, i * parts + part));

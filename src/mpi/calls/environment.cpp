@@ -37,6 +37,7 @@ void Finalize(Rank& self) {
   delete_attributes(self, MPI_COMM_WORLD);
   if (self.world.chooser != nullptr) audit_leftovers(self);
   self.requests.finish_background();
+  self.lender.recall_all();
   if (++self.world.finalized == self.world_comm.size()) require_whole_collectives(self);
   self.stage = Rank::Stage::finalized;
 }

@@ -82,7 +82,7 @@ Request& receive_probed(Rank& self, const Items& items, MPI_Message& handle) {
   if (probed == nullptr) fail_for_handle(handle, MPI_MESSAGE_NULL, MPI_ERR_REQUEST, "message");
   const Envelope& envelope = probed->message->envelope;
   Request& request = prepare(self, receiving(items, envelope.source, envelope.tag, *probed->comm));
-  request.pending = self.task.post_receive(*probed->message);
+  request.await_message(self.task.post_receive(*probed->message));
   request.active = true;
   self.objects().messages.remove(std::exchange(handle, MPI_MESSAGE_NULL));
   return request;
@@ -139,8 +139,10 @@ void Irecv(Rank& self, void* buf, int count, Datatype& type, int source, int tag
 [[gnu::flatten]] void Sendrecv_replace(Rank& self, void* buf, int count, Datatype& type, int dest,
                                        int sendtag, int source, int recvtag, Comm& comm, MPI_Status* status) {
   const Items items(buf, count, type);
-  exchange(self, sending(Mode::standard, items, dest, sendtag, comm), receiving(items, source, recvtag, comm),
-           status);
+  const Transfer in = receiving(items, source, recvtag, comm);
+  Transfer out = sending(Mode::standard, items, dest, sendtag, comm);
+  out.is_overwritten = true;
+  exchange(self, out, in, status);
 }
 
 void Send_init(Rank& self, const void* buf, int count, Datatype& type, int dest, int tag, Comm& comm,
