@@ -4,11 +4,15 @@
 
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
+#include "compiler/source_cache.hpp"
 #include "diagnosis/wording.hpp"
 #include "output/output_file.hpp"
 #include "platform/quantity.hpp"
+#include "slurm/array_folder.hpp"
+#include "slurm/sweep.hpp"
 #include "study/html.hpp"
 #include "study/output_names.hpp"
+#include "study/progress_bar.hpp"
 #include "study/sweep_report.hpp"
 #include "study/sweep_runner.hpp"
 
@@ -22,8 +26,10 @@ struct Settings {
   SweepRequest request;
   Arguments command;
   std::optional<std::string> csv, json, report;
-  std::size_t jobs = usable_cores();
-  bool resume = false;
+  std::optional<std::size_t> jobs;
+  std::optional<Shard> shard;
+  slurm::Request cluster;
+  bool resume = false, merge = false, slurm = false;
 };
 
 void add_lists(Options& options, SweepRequest& request) {
@@ -52,6 +58,28 @@ void add_comparison(Options& options, SweepRequest& request) {
               });
 }
 
+void add_sharing(Options& options, Settings& settings) {
+  slurm::Request& cluster = settings.cluster;
+  options.add_flag("--slurm", "Run the points as a Slurm job array, and wait for them", settings.slurm);
+  options.add_repeatable("--sbatch", "OPTIONS", "Options for sbatch, such as '-p short --time=10'",
+                         [&](const std::string& text) { slurm::add_sbatch_options(text, cluster.options); });
+  options.add("--array-size", "N", "The most tasks in the job array (default 100)",
+              [&](const std::string& text) { cluster.array_size = parse_count(text, 1, 100'000); });
+  options.add("--retries", "N", "How often to submit lost points again (default 2)",
+              [&](const std::string& text) { cluster.retries = parse_count(text, 0, 100); });
+  options.add("--shard", "I/N", "Run only the I-th of N shares of the points, and save their rows",
+              [&](const std::string& text) { settings.shard = Shard::parse(text); });
+  options.add_flag("--merge", "Write the results from the rows that shards saved", settings.merge);
+}
+
+void check_sharing(const Settings& settings) {
+  const slurm::Request& cluster = settings.cluster;
+  if (settings.slurm + settings.shard.has_value() + settings.merge > 1)
+    throw Refusal("give only one of --slurm, --shard and --merge");
+  if (!settings.slurm && (!cluster.options.empty() || cluster.array_size || cluster.retries))
+    throw Refusal("--sbatch, --array-size and --retries need --slurm");
+}
+
 bool parse(const Arguments& arguments, Settings& settings) {
   Options options(
       "sweep",
@@ -66,8 +94,13 @@ bool parse(const Arguments& arguments, Settings& settings) {
   options.add("-j,--jobs", "N", "Points to run at once (default: one for each core)",
               [&](const std::string& text) { settings.jobs = parse_count(text, 1, 4096); });
   options.add_flag("--resume", "Keep the rows that an unfinished sweep saved", settings.resume);
+  add_sharing(options, settings);
   options.add_program(settings.command);
-  return options.parse(arguments);
+  if (!options.parse(arguments)) return false;
+  check_sharing(settings);
+  settings.cluster.arguments = arguments;
+  settings.cluster.jobs = settings.jobs;
+  return true;
 }
 
 // Beside the results. Without a file for those, in the current folder and named after the program.
@@ -79,11 +112,18 @@ fs::path journal_path(const Settings& settings) {
   return fs::path(settings.command.front()).stem() += ".hopsim-rows";
 }
 
-void say(const std::string& text) { fmt::print(stderr, "hopsim: {}\n", text); }
+// Where the journal's rows are, or "" if it has no files.
+std::string place_of(const Journal& journal) {
+  Arguments places;
+  for (const fs::path& place : {journal.path(), journal.parts_folder()})
+    if (fs::exists(place)) places.push_back(place);
+  return fmt::to_string(fmt::join(places, " and "));
+}
 
 void begin(SweepRunner& runner, const Journal& journal, bool resume) {
-  const std::size_t saved = journal.earlier_rows().size(), kept = resume ? runner.resume() : 0;
-  const std::string rows = fmt::format("{} in {}", count_of(saved, "saved row"), journal.path().string());
+  const std::size_t saved = std::ranges::count(journal.rows(), Standing::lasting, &SavedRow::standing);
+  const std::size_t kept = resume ? runner.take(journal.rows()) : 0;
+  const std::string rows = fmt::format("{} in {}", count_of(saved, "saved row"), place_of(journal));
   if (resume && saved == 0) say("there are no saved rows, so the sweep starts at the beginning");
   if (saved == 0) return;
   if (resume)
@@ -94,19 +134,67 @@ void begin(SweepRunner& runner, const Journal& journal, bool resume) {
     say(fmt::format("starting again; to use the {}, press Ctrl-C and add --resume", rows));
 }
 
-void explain_stop(const std::string& why, const SweepRunner& runner, const Journal& journal) {
-  const Measurements& all = runner.measurements();
-  const std::size_t done = std::ranges::count_if(all, [](const auto& each) { return each.has_value(); });
-  say(fmt::format("stopped after {} of {}: {}", fmt::group_digits(done), count_of(all.size(), "point"), why));
-  if (fs::exists(journal.path()))
-    say(fmt::format("the rows are saved in {}; to go on, repeat the command with --resume before PROGRAM",
-                    journal.path().string()));
+// Such as "; they belong to shards 2, 5-6 of 8", going by the shard that wrote last.
+std::string shards_to_blame(const SweepRunner& runner, const Journal& journal) {
+  std::size_t count = 0;
+  for (const fs::path& file : journal.files())
+    if (const std::optional<Shard> shard = Shard::of_part(file)) count = shard->count;
+  if (count == 0) return "";
+  const std::vector<Share> shares = deal(runner.plan(), all_points(runner.plan()), count);
+  std::vector<TaskId> numbers;
+  for (std::size_t i = 0; i < count; ++i)
+    if (!std::ranges::all_of(shares[i], [&](std::size_t point) { return !!runner.measurements()[point]; }))
+      numbers.push_back(i + 1);
+  return fmt::format("; run shard{} {} of {} again", numbers.size() > 1 ? "s" : "", list_ids(numbers), count);
+}
+
+// Returns what is missing, or "".
+std::string merge(SweepRunner& runner, const Journal& journal) {
+  if (journal.files().empty())
+    throw Refusal(
+        fmt::format("--merge: {} has no saved rows; give the folder and options that the shards had",
+                    journal.parts_folder().string()));
+  for (const Standing least : {Standing::once, Standing::lost}) runner.take(journal.rows(), least);
+  if (runner.is_complete()) return "";
+  const std::size_t first = runner.missing().front();
+  const auto stale = std::ranges::find(journal.rows(), runner.settings_of(first), &SavedRow::settings);
+  const std::string why =
+      stale == journal.rows().end()
+          ? "it has not run with these options in this folder"
+          : runner.ingredients().changed_file(*stale).value_or("the standard input") + " has changed";
+  return fmt::format("the first without a row is {} ({}){}", runner.plan().describe(first), why,
+                     shards_to_blame(runner, journal));
+}
+
+// Gets the rows in the way that was asked for. Returns why it stopped early, or "".
+std::string gather(const Settings& settings, SweepRunner& runner, Journal& journal) {
+  if (settings.merge) return merge(runner, journal);
+  if (!settings.slurm || !journal.rows().empty()) begin(runner, journal, settings.resume || settings.slurm);
+  if (settings.slurm) return slurm::run_sweep(settings.cluster, runner, journal);
+  return runner.run(settings.jobs.value_or(usable_cores()), journal, SweepRunner::Saving::optional);
+}
+
+void explain_stop(const std::string& why, const SweepRunner& runner) {
+  say(fmt::format("stopped after {} of {}: {}", fmt::group_digits(runner.done()),
+                  count_of(runner.done() + runner.missing().size(), "point"), why));
+}
+
+void explain_going_on(const Settings& settings, const Journal& journal) {
+  if (journal.files().empty()) return;
+  say(fmt::format("the rows are saved in {}; {}", place_of(journal),
+                  settings.slurm   ? "to go on, repeat the command"
+                  : settings.merge ? "--resume in place of --merge runs the rest here"
+                                   : "to go on, repeat the command with --resume before PROGRAM"));
 }
 
 void put_away(const Journal& journal, std::size_t foreign_rows) {
-  if (foreign_rows == 0) return journal.remove();
-  say(fmt::format("{} has {} of another sweep; resume that sweep or delete the file", journal.path().string(),
-                  count_of(foreign_rows, "row")));
+  if (foreign_rows > 0)
+    return say(fmt::format("{} has {} of another sweep; resume that sweep or delete the rows",
+                           place_of(journal), count_of(foreign_rows, "row")));
+  journal.remove();
+  if (!slurm::ArrayFolder::find_in(journal.parts_folder())) return;
+  say(fmt::format("{} is left from --slurm; see in squeue that its job has ended, and delete it",
+                  journal.parts_folder().string()));
 }
 
 Outcome first_trouble(const Measurements& measurements) {
@@ -122,28 +210,71 @@ SweepPlan plan_for(const Settings& settings) {
   return plan;
 }
 
-}  // namespace
+// A point that does not finish is a row like any other, for whoever merges the parts to report.
+int run_part(const Settings& settings, SweepRunner& runner, Journal& part) {
+  const std::string stop =
+      runner.run(settings.jobs.value_or(usable_cores()), part, SweepRunner::Saving::required);
+  if (!stop.empty()) explain_stop(stop, runner);
+  return static_cast<int>(stop.empty() ? Outcome::finished : Outcome::stopped);
+}
 
-int sweep_command(const Arguments& arguments) {
+int run_shard(const Settings& settings, const Shard& shard) {
+  const ResultFiles writable(settings.csv, settings.json, settings.report);
+  const SweepPlan plan = plan_for(settings);
+  SweepRunner runner(plan, shard.share_of(plan));
+  Journal journal(journal_path(settings)), part(journal.part(shard.part_name()));
+  journal.make_parts_folder();
+  if (settings.resume) runner.take(journal.read_more());
+  const int status = run_part(settings, runner, part);
+  if (status == 0)
+    say(fmt::format("shard {}/{} has saved {}; when all have, put --merge in place of --shard", shard.number,
+                    shard.count, count_of(runner.done(), "row")));
+  return status;
+}
+
+// Slurm may start a task again from its beginning, so it always resumes.
+int run_array_task(const slurm::Order& order) {
+  import_builds(order.builds);
   Settings settings;
-  if (!parse(arguments, settings)) return 0;
+  parse(order.arguments, settings);
+  const SweepPlan plan = plan_for(settings);
+  SweepRunner runner(plan, order.share_of(plan));
+  order.check(runner);
+  Journal part(order.part);
+  runner.take(part.read_more());
+  return run_part(settings, runner, part);
+}
+
+int run_whole(const Settings& settings) {
   const ResultFiles files(settings.csv, settings.json, settings.report);
   const SweepPlan plan = plan_for(settings);
   Journal journal(journal_path(settings));
-  SweepRunner runner(plan, journal);
-  begin(runner, journal, settings.resume);
-  const std::string stop = runner.run(settings.jobs);
+  SweepRunner runner(plan, all_points(plan));
+  journal.read_more();
+  const std::string stop = gather(settings, runner, journal);
 
   const SweepResult result = conclude_sweep(plan, runner.measurements());
   if (stop.empty() && files.csv) files.csv->write(to_csv(result));
   if (stop.empty() && files.json) files.json->write(to_json(result));
   if (stop.empty() && files.report) files.report->write(to_html(settings.command, result));
-  if (stop.empty()) put_away(journal, runner.foreign_rows());
+  if (stop.empty()) put_away(journal, runner.count_foreign(journal.rows()));
   if (!result.rows.empty()) fmt::print(files.free_stream(), "{}", to_text(result));
   std::fflush(stdout);
   fmt::print(stderr, "{}", troubles_text(plan, runner.measurements()));
-  if (!stop.empty()) explain_stop(stop, runner, journal);
-  return static_cast<int>(stop.empty() ? first_trouble(runner.measurements()) : Outcome::stopped);
+  if (stop.empty()) return static_cast<int>(first_trouble(runner.measurements()));
+  explain_stop(stop, runner);
+  explain_going_on(settings, journal);
+  return static_cast<int>(Outcome::stopped);
+}
+
+}  // namespace
+
+int sweep_command(const Arguments& arguments) {
+  if (arguments.size() == 2 && arguments[0] == "--order")
+    return run_array_task(slurm::Order::read(arguments[1]));
+  Settings settings;
+  if (!parse(arguments, settings)) return 0;
+  return settings.shard ? run_shard(settings, *settings.shard) : run_whole(settings);
 }
 
 }  // namespace hopsim

@@ -92,13 +92,15 @@ class FolderLock {
   int descriptor_;
 };
 
+fs::path imported_builds;
+
 // One source's folder in the cache. Its stamp lists the files that the executable was made from, each after
 // its change time. Both are replaced by renaming, so only building needs the lock.
 class Entry {
  public:
-  explicit Entry(const fs::path& source)
+  Entry(const fs::path& source, const fs::path& root)
       : source_(fs::canonical(fs::absolute(source).parent_path()) / source.filename()),
-        folder_(cache_root() / fmt::format("{:016x}", fs::hash_value(installation_prefix() += source_))) {}
+        folder_(root / fmt::format("{:016x}", fs::hash_value(installation_prefix() += source_))) {}
 
   fs::path executable() const { return folder_ / "bin" / source_.stem(); }
 
@@ -179,12 +181,22 @@ std::optional<fs::path> source_for(const fs::path& stem) {
 }
 
 fs::path build_cached(const fs::path& source) try {
-  const Entry entry(source);
+  if (!imported_builds.empty())
+    if (fs::path copy = Entry(source, imported_builds).executable(); fs::exists(copy)) return copy;
+  const Entry entry(source, cache_root());
   if (!entry.is_current()) entry.update();
   return entry.executable();
 } catch (const fs::filesystem_error& error) {
   throw Refusal(fmt::format("cannot build {}: {}: {}", source.string(), error.path1().string(),
                             error.code().message()));
 }
+
+void export_build(const fs::path& source, const fs::path& folder) {
+  const fs::path copy = Entry(source, folder).executable();
+  fs::create_directories(copy.parent_path());
+  fs::copy_file(build_cached(source), copy, fs::copy_options::overwrite_existing);
+}
+
+void import_builds(const fs::path& folder) { imported_builds = folder; }
 
 }  // namespace hopsim

@@ -19,4 +19,10 @@ std::optional<std::filesystem::path> source_for(const std::filesystem::path& ste
 // compile, throws Refusal with the compiler's messages.
 std::filesystem::path build_cached(const std::filesystem::path& source);
 
+// For machines that may have another compiler, or none: copies the source's executable into a folder.
+void export_build(const std::filesystem::path& source, const std::filesystem::path& folder);
+
+// From now on, build_cached() gives the copies in such a folder, whatever has become of their sources.
+void import_builds(const std::filesystem::path& folder);
+
 }  // namespace hopsim

@@ -54,7 +54,7 @@ pid_t spawn(const std::vector<std::string>& command, int output, int errors,
 int wait_for(pid_t child) {
   int status = 0;
   if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-    throw Refusal(fmt::format("cannot wait for the compiler: {}", std::strerror(errno)));
+    throw Refusal(fmt::format("cannot wait for a command: {}", std::strerror(errno)));
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 

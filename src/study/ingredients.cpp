@@ -35,6 +35,7 @@ Ingredients::Ingredients(const Scenario& shared)
       program_(fs::absolute(program_file(shared)).lexically_normal()) {
   constants_[program_] = digests_.of_program(program_);
   for (const fs::path& file : input_files(shared)) constants_[file] = digests_.of(file);
+  first_constants_ = constants_;
 }
 
 Ingredients::Named Ingredients::named_by(const Scenario& point) {
@@ -67,12 +68,21 @@ bool Ingredients::list(const Scenario& point, const Named& before, SavedRow& row
                              [&](const std::string& file) { return list_program(file, row); });
 }
 
-bool Ingredients::are_unchanged(const SavedRow& row) {
-  return std::ranges::all_of(row.files,
-                             [&](const auto& file) { return digests_.of(file.first) == file.second; }) &&
-         std::ranges::all_of(row.programs, [&](const auto& file) {
-           return program_digest(digests_, file.first) == file.second;
-         });
+std::optional<std::string> Ingredients::changed_file(const SavedRow& row) {
+  for (const auto& [file, digest] : row.files)
+    if (digests_.of(file) != digest) return file;
+  for (const auto& [file, digest] : row.programs)
+    if (program_digest(digests_, file) != digest) return file;
+  return {};
+}
+
+void Ingredients::confirm() {
+  for (const auto& [file, digest] : first_constants_)
+    constant(file, file == program_ ? program_digest(digests_, file) : digests_.of(file));
+}
+
+void Ingredients::confirm(const SavedRow& row) {
+  for (const auto& [file, digest] : row.programs) constant(file, program_digest(digests_, file));
 }
 
 }  // namespace hopsim

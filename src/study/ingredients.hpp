@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "study/saved_row.hpp"
@@ -22,7 +23,16 @@ class Ingredients {
   // sweep began. False if one of the programs cannot be found, so that the row can never be checked.
   bool list(const Scenario& point, const Named& before, SavedRow& row);
 
-  bool are_unchanged(const SavedRow& row);
+  // One of the row's programs and files that is no longer what it was.
+  std::optional<std::string> changed_file(const SavedRow& row);
+
+  // The program, hopsim itself and the input that all points share.
+  const std::map<std::filesystem::path, Digest>& constants() const { return first_constants_; }
+
+  // For a sweep whose points run elsewhere. They throw a Refusal if one of the constants, or of the row's
+  // programs, has changed here since the sweep began.
+  void confirm();
+  void confirm(const SavedRow& row);
 
  private:
   bool list_program(const std::filesystem::path& file, SavedRow& row);
@@ -31,7 +41,7 @@ class Ingredients {
   std::int64_t began_;
   std::filesystem::path program_;
   FileDigests digests_;
-  std::map<std::filesystem::path, Digest> constants_;
+  std::map<std::filesystem::path, Digest> first_constants_, constants_;  // the latter gains spawned programs
 };
 
 }  // namespace hopsim

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <thread>
 
 #include "program/signals.hpp"
@@ -82,8 +83,13 @@ bool has_room(const Descriptor& pipe) {
 
 std::size_t usable_cores() {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
-                                                         : std::thread::hardware_concurrency();
+  std::size_t count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                                      : std::thread::hardware_concurrency();
+  for (const char* name : {"SLURM_CPUS_ON_NODE", "SLURM_CPUS_PER_TASK"})  // not every cluster binds its jobs
+    if (const char* text = std::getenv(name))
+      if (const std::size_t given = std::strtoul(text, nullptr, 10); given > 0)
+        count = std::min(count, given);
+  return count;
 }
 
 ProcessPool::ProcessPool(SharedInput& input, std::optional<double> patience)
@@ -185,6 +191,11 @@ std::vector<ProcessPool::Ended> ProcessPool::wait() {
     child = children_.erase(child);
   }
   return ended;
+}
+
+bool was_killed(const ProcessPool::Ended& ended) {
+  const int signal_number = WIFSIGNALED(ended.status) ? WTERMSIG(ended.status) : 0;
+  return !ended.overdue && (signal_number == SIGKILL || signal_number == SIGTERM);
 }
 
 std::string fate_of(const ProcessPool::Ended& ended) {

@@ -15,7 +15,7 @@
 
 namespace hopsim {
 
-// The cores that this process may use.
+// The cores that this process may use, and that Slurm has given it if it is in a job.
 std::size_t usable_cores();
 
 // Does jobs side by side, each in a forked copy of this process. None of them outlives the pool or this
@@ -68,6 +68,9 @@ class ProcessPool {
   std::list<Child> children_;
   bool interrupted_ = false;
 };
+
+// By a signal such as users, schedulers and a kernel short of memory send.
+bool was_killed(const ProcessPool::Ended& ended);
 
 // For one that gave no answer, such as "crashed with SIGSEGV".
 std::string fate_of(const ProcessPool::Ended& ended);

@@ -6,6 +6,9 @@
 
 namespace hopsim {
 
+// A line on standard error. Like the bar, it does not fail if the terminal has gone.
+void say(const std::string& text);
+
 // Shows on standard error how far long work has come, if that is a terminal, and wipes itself at the end.
 class ProgressBar {
  public:
@@ -13,9 +16,13 @@ class ProgressBar {
   ProgressBar(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  void show(std::size_t done, std::size_t unfinished);
+  void show(std::size_t done, std::size_t unfinished, const std::string& more = "");
   // For work of unknown length.
   void show(const std::string& text);
+
+  bool is_visible() const { return on_terminal_; }
+  // Makes room for a message.
+  void wipe();
 
  private:
   using Clock = std::chrono::steady_clock;

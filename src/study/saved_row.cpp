@@ -10,7 +10,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Duration, ps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traffic, messages, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputPart, size, is_all, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, outcome, time, traffic, records, reason, diagnosis, programs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedRow, settings, measurement, programs, files, input)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedRow, settings, measurement, programs, files, input, standing)
 
 namespace {
 

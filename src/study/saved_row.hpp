@@ -12,11 +12,19 @@
 
 namespace hopsim {
 
+// Whether running the point again would give the same row.
+enum class Standing {
+  lost,     // it was stopped from outside, or for lack of memory
+  once,     // good for this sweep, but its cause cannot be checked: a refusal, say
+  lasting,  // as long as its ingredients are unchanged
+};
+
 struct SavedRow {
   Digest settings = 0;
   Measurement measurement;
   std::map<std::string, Digest> programs, files;  // by absolute path
   InputPart input;
+  Standing standing = Standing::lasting;
 };
 
 // Of the resolved platform, the program's name and arguments, every option and the current folder.

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "compiler/source_cache.hpp"
 #include "occam/syntax.hpp"
+#include "platform/file_errors.hpp"
 #include "platform/text.hpp"
 #include "program/meter.hpp"
 #include "program/program.hpp"
@@ -37,29 +37,31 @@ Scenario first_runnable(const SweepPlan& plan) {
   return scenario;
 }
 
-// What is refused, or stopped from outside, may go better next time.
-bool would_happen_again(const Measurement& measurement) {
-  return measurement.outcome != Outcome::refused && measurement.reason != "interrupted" &&
-         measurement.reason != "out of memory";
+Standing standing_of(const ProcessPool::Ended& ended, const Measurement& measurement, bool has_answered) {
+  if (was_killed(ended) || measurement.reason == "interrupted" || measurement.reason == "out of memory")
+    return Standing::lost;
+  return has_answered && measurement.outcome != Outcome::refused ? Standing::lasting : Standing::once;
 }
 
 }  // namespace
 
-SweepRunner::SweepRunner(const SweepPlan& plan, Journal& journal)
+SweepRunner::SweepRunner(const SweepPlan& plan, Share share)
     : plan_(plan),
+      share_(std::move(share)),
       shared_(first_runnable(plan)),
-      journal_(journal),
       ingredients_(shared_),
       native_speed_(check_program(shared_)),
       settings_(plan.points.size()),
       measurements_(plan.points.size()) {
   share_input(shared_.stdin_file);
   input_ = SharedInput();
-  for (std::size_t i = 0; i < plan.points.size(); ++i) {
-    if (plan.points[i].refusal.empty())
+  for (const std::size_t i : share_) {
+    if (plan.points[i].refusal.empty()) {
       settings_[i] = settings_digest(plan.points[i].scenario());
-    else
+      points_with_[settings_[i]].push_back(i);
+    } else {
       keep(i, {.outcome = Outcome::refused, .reason = plan.points[i].refusal});
+    }
   }
 }
 
@@ -69,22 +71,30 @@ void SweepRunner::keep(std::size_t point, Measurement measurement) {
   measurements_[point] = std::move(measurement);
 }
 
-std::size_t SweepRunner::resume() {
-  const std::set<Digest> wanted(settings_.begin(), settings_.end());
-  std::map<Digest, const SavedRow*> usable;
-  for (const SavedRow& row : journal_.earlier_rows())
-    if (wanted.contains(row.settings) && ingredients_.are_unchanged(row) && input_.begins_with(row.input))
-      usable[row.settings] = &row;
+Share SweepRunner::missing() const {
+  Share points = share_;
+  std::erase_if(points, [&](std::size_t point) { return measurements_[point].has_value(); });
+  return points;
+}
+
+bool SweepRunner::is_missing(Digest settings) const {
+  const auto found = points_with_.find(settings);
+  return found != points_with_.end() && !measurements_[found->second.front()];
+}
+
+std::size_t SweepRunner::take(std::span<const SavedRow> rows, Standing least) {
   const std::size_t done_before = done_;
-  for (std::size_t i = 0; i < settings_.size(); ++i)
-    if (!measurements_[i] && usable.contains(settings_[i])) keep(i, usable[settings_[i]]->measurement);
+  for (auto row = rows.rbegin(); row != rows.rend(); ++row)
+    if (row->standing >= least && is_missing(row->settings) && !ingredients_.changed_file(*row) &&
+        input_.begins_with(row->input))
+      for (const std::size_t point : points_with_[row->settings]) keep(point, row->measurement);
   return done_ - done_before;
 }
 
-std::size_t SweepRunner::foreign_rows() const {
-  const std::set<Digest> own(settings_.begin(), settings_.end());
-  return std::ranges::count_if(journal_.earlier_rows(),
-                               [&](const SavedRow& row) { return !own.contains(row.settings); });
+std::size_t SweepRunner::count_foreign(std::span<const SavedRow> rows) const {
+  return std::ranges::count_if(rows, [&](const SavedRow& row) {
+    return row.standing == Standing::lasting && !points_with_.contains(row.settings);
+  });
 }
 
 void SweepRunner::start(std::size_t point, ProcessPool& pool) {
@@ -93,30 +103,37 @@ void SweepRunner::start(std::size_t point, ProcessPool& pool) {
   pool.start(point, [&] { return to_line({.measurement = measure(scenario, native_speed_)}); });
 }
 
-void SweepRunner::save(const SavedRow& row) {
-  if (journal_.add(row) || std::exchange(could_not_save_, true)) return;
-  fmt::print(stderr, "hopsim: {}: cannot be written: {}; the sweep goes on, but cannot be resumed\n",
-             journal_.path().string(), std::strerror(errno));
-}
-
-void SweepRunner::record(const ProcessPool::Ended& ended) {
+SavedRow SweepRunner::row_of(const ProcessPool::Ended& ended) {
   const std::optional<SavedRow> answer = parse_saved_row(ended.answer);
   SavedRow row{
       .settings = settings_[ended.job], .measurement = measurement_of(ended, answer), .input = ended.input};
-  const bool can_be_checked =
-      ingredients_.list(plan_.points[ended.job].scenario(), named_.extract(ended.job).mapped(), row);
-  if (answer && can_be_checked && would_happen_again(row.measurement)) save(row);
-  keep(ended.job, std::move(row.measurement));
+  row.standing = standing_of(ended, row.measurement, answer.has_value());
+  if (!ingredients_.list(plan_.points[ended.job].scenario(), named_.extract(ended.job).mapped(), row))
+    row.standing = std::min(row.standing, Standing::once);
+  return row;
 }
 
-std::string SweepRunner::run(std::size_t jobs) try {
+void SweepRunner::complain_of(const Journal& journal, Saving saving) {
+  const int error = errno;
+  if (saving == Saving::required) throw cannot_write(journal.path(), error);
+  if (!std::exchange(could_not_save_, true))
+    say(fmt::format("{}; the sweep goes on, but cannot be resumed",
+                    cannot_write(journal.path(), error).what()));
+}
+
+std::string SweepRunner::run(std::size_t jobs, Journal& journal, Saving saving) try {
   ProcessPool pool(input_, patience_with(shared_));
-  ProgressBar progress(measurements_.size());
-  for (std::size_t next = 0; done_ < measurements_.size();) {
+  ProgressBar progress(share_.size());
+  const Share points = missing();
+  for (auto next = points.begin(); !is_complete();) {
     if (pool.interrupted()) return "interrupted";
-    for (; next < measurements_.size() && pool.running() < jobs; ++next)
-      if (!measurements_[next]) start(next, pool);
-    for (const ProcessPool::Ended& ended : pool.wait()) record(ended);
+    for (; next != points.end() && pool.running() < jobs; ++next) start(*next, pool);
+    for (const ProcessPool::Ended& ended : pool.wait()) {
+      SavedRow row = row_of(ended);
+      if (row.standing == Standing::lost && pool.interrupted()) continue;  // a scheduler signals all of a job
+      if (!journal.add(row)) complain_of(journal, saving);
+      keep(ended.job, std::move(row.measurement));
+    }
     progress.show(done_, unfinished_);
   }
   return "";
