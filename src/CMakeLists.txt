@@ -20,9 +20,9 @@ function(hopsim_module name)
   target_link_libraries(hopsim PRIVATE $<BUILD_INTERFACE:hopsim_${name}>)
 endfunction()
 
-# For a folder that every message passes through.
+# For a folder that every message passes through. Vector loads of fields that were just stored would stall.
 function(hopsim_hot target)
-  target_compile_options(${target} PRIVATE $<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O3> -fno-plt)
+  target_compile_options(${target} PRIVATE $<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O3> -fno-plt -fno-tree-slp-vectorize)
 endfunction()
 
 # A folder may use only those before it.

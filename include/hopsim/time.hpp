@@ -16,7 +16,9 @@ struct Duration {
 
   // The nearest duration to a cost that was computed at full precision.
   static constexpr Duration rounded(double picoseconds) {
-    return picoseconds < 9e18 ? Duration{static_cast<std::int64_t>(picoseconds + 0.5)} : forever();  // NOLINT
+    if (picoseconds < 9e18) [[likely]]
+      return {static_cast<std::int64_t>(picoseconds + 0.5)};  // NOLINT
+    return forever();
   }
   static constexpr Duration from_seconds(double seconds) { return rounded(seconds * 1e12); }
   constexpr double seconds() const { return static_cast<double>(ps) / 1e12; }

@@ -16,7 +16,7 @@ class Event {
   using Preloader = bool (*)(const Event&, int depth);
 
   Handler handler = nullptr;
-  Preloader preloader = [](const Event&, int) { return false; };
+  Preloader preloader = nullptr;
 
   bool scheduled() const { return slot_ != nullptr; }
 

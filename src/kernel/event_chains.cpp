@@ -17,22 +17,34 @@ inline void EventChains::rise(std::size_t hole, Entry entry) {
   heap_[hole] = entry;
 }
 
-EventChains::Batch* EventChains::open_batch(EventKey key, Batch& previous) {
-  const bool continues = previous.key == key;
+void EventChains::add_to_new_batch(Event& event, EventKey key) {
+  key = std::min(key, no_key - 2);  // still beyond the end of time
   Batch& batch = batches_.take();
+  Batch& previous = *std::exchange(open_batch_for(key), &batch);
+  const bool continues = previous.key == key;
   batch.key = key;
-  batch.size = 0;
+  batch.end = batch.events.data();
   batch.next = nullptr;
-  if (continues) return previous.next = &batch;
+  append(event, batch);
+  if (continues)
+    previous.next = &batch;
+  else
+    add_chain({next_order_++, key, &batch});
+}
+
+inline void EventChains::add_chain(Entry entry) {
+  const bool in_order = entry.key == usual_key_ && (lane_.empty() || lane_.back().key <= entry.key);
+  if (entry.key < first_key_) {
+    first_key_ = entry.key;
+    lane_is_first_ = in_order;
+  }
+  if (in_order) return lane_.push_back(entry);
   heap_.emplace_back();
-  rise(heap_.size() - 1, {next_order_++, key, &batch});
-  first_key_ = std::min(first_key_, key);
-  return &batch;
+  rise(heap_.size() - 1, entry);
 }
 
 // Unlike in std::pop_heap, the hole sinks to a leaf with no branch to mispredict.
-EventChains::Batch* EventChains::pop() {
-  Batch* const chain = heap_.front().chain;
+inline void EventChains::pop_heap() {
   const std::size_t last = heap_.size() - 1;
   std::size_t hole = 0;
   for (std::size_t child = 1; child < last; child = 2 * hole + 1) {
@@ -41,7 +53,18 @@ EventChains::Batch* EventChains::pop() {
   }
   rise(hole, heap_[last]);
   heap_.pop_back();
-  first_key_ = heap_.empty() ? no_key : heap_.front().key;
+}
+
+inline void EventChains::find_first() {
+  lane_is_first_ = !lane_.empty() && (heap_.empty() || later(heap_.front(), lane_.front()));
+  first_key_ = lane_is_first_ ? lane_.front().key : heap_.empty() ? no_key : heap_.front().key;
+}
+
+EventChains::Batch* EventChains::pop() {
+  Batch* const chain = (lane_is_first_ ? lane_.front() : heap_.front()).chain;
+  usual_key_ = (first_key_ | 1) + usual_step_;
+  lane_is_first_ ? lane_.pop_front() : pop_heap();
+  find_first();
   return chain;
 }
 
@@ -52,15 +75,16 @@ void EventChains::remove(Event& event) {
 }
 
 void EventChains::drop_empty_chains() {
+  heap_.insert(heap_.end(), lane_.begin(), lane_.end());
+  lane_.clear();
   std::erase_if(heap_, [this](const Entry& entry) {
     for (const Batch* batch = entry.chain; batch != nullptr; batch = batch->next)
-      if (std::any_of(batch->events.begin(), batch->events.begin() + batch->size, std::identity{}))
-        return false;
+      if (std::ranges::any_of(batch->filled(), std::identity{})) return false;
     for (Batch* batch = entry.chain; batch != nullptr;) batch = close(*batch);
     return true;
   });
   std::make_heap(heap_.begin(), heap_.end(), later);
-  first_key_ = heap_.empty() ? no_key : heap_.front().key;
+  find_first();
   removals_ = 0;
 }
 

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
+#include <span>
 #include <vector>
 
 #include "kernel/event.hpp"
@@ -11,14 +13,21 @@
 namespace hopsim {
 
 // Any number of events, by key and then first in, first out. Many share a key, so a heap orders chains of
-// them.
+// them. Chains that are due after the commonest delay come in the right order, and pass the heap by.
 class EventChains {
  public:
   // A link of a chain. A cancelled event leaves a null.
   struct alignas(cache_line) Batch {
-    static constexpr std::uint64_t capacity = 13;
+    static constexpr std::size_t capacity = 13;
+
+    Batch() = default;
+    Batch(const Batch&) = delete;
+
+    std::span<Event* const> filled() const { return {events.data(), end}; }
+    bool full() const { return end == events.data() + capacity; }
+
     EventKey key = no_key;
-    std::uint64_t size = 0;
+    Event** end = events.data() + capacity;  // a closed batch is full
     Batch* next = nullptr;
     std::array<Event*, capacity> events;
   };
@@ -28,14 +37,17 @@ class EventChains {
 
   // no_key if there are none.
   EventKey first_key() const { return first_key_; }
-  const Batch& first() const { return *heap_.front().chain; }
+  const Batch& first() const { return *(lane_is_first_ ? lane_.front() : heap_.front()).chain; }
   std::size_t batches() const { return batches_.in_use(); }
 
-  void add(Event& event, EventKey key) {
-    Batch*& batch = open_[(key * 0x9E3779B97F4A7C15) >> 56];
-    if (batch->key != key || batch->size == Batch::capacity) batch = open_batch(key, *batch);
-    event.slot_ = &batch->events[batch->size++];
-    *event.slot_ = &event;
+  // A hint: the difference between the key that is taken out and many that are then added.
+  void expect_step(EventKey step) { usual_step_ = step; }
+
+  [[gnu::always_inline]] void add(Event& event, EventKey key) {
+    Batch& batch = *open_batch_for(key);
+    if (batch.key != key || batch.full()) [[unlikely]]
+      return add_to_new_batch(event, key);
+    append(event, batch);
   }
   void remove(Event& event);
 
@@ -44,6 +56,7 @@ class EventChains {
   // Returns the next of its chain.
   Batch* close(Batch& batch) {
     batch.key = no_key;
+    batch.end = batch.events.data() + Batch::capacity;
     batches_.give_back(batch);
     return batch.next;
   }
@@ -58,11 +71,23 @@ class EventChains {
   };
 
   static bool later(const Entry& a, const Entry& b);
-  Batch* open_batch(EventKey key, Batch& previous);
+  Batch*& open_batch_for(EventKey key) { return open_[static_cast<std::uint32_t>(key) * 0x9E3779B1 >> 24]; }
+  static void append(Event& event, Batch& batch) {
+    Event** const slot = batch.end++;
+    *slot = &event;
+    event.slot_ = slot;
+  }
+  void add_to_new_batch(Event& event, EventKey key);
+  void add_chain(Entry entry);
   void rise(std::size_t hole, Entry entry);
+  void pop_heap();
+  void find_first();
 
   EventKey first_key_ = no_key;
+  bool lane_is_first_ = false;
   std::vector<Entry> heap_;
+  std::deque<Entry> lane_;
+  EventKey usual_step_ = 0, usual_key_ = 0;
   std::uint64_t next_order_ = 0;
   std::size_t removals_ = 0;
   Pool<Batch> batches_;

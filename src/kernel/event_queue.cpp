@@ -1,6 +1,5 @@
 #include "kernel/event_queue.hpp"
 
-#include <span>
 #include <utility>
 
 #include "kernel/fiber.hpp"
@@ -9,7 +8,7 @@ namespace hopsim {
 
 void EventQueue::make_room() {
   if (near_end_ - near_begin_ >= most_near)
-    for (; near_begin_ != near_end_; ++near_begin_) far_.add(*near_begin_->event, near_begin_->key);
+    for (; has_near(); ++near_begin_) far_.add(*near_begin_->event, near_begin_->key);
   if (near_begin_ != &near_[1]) near_end_ = std::copy(near_begin_, near_end_, &near_[1]);
   near_begin_ = &near_[1];
   near_limit_ = near_begin_ + most_near;
@@ -23,8 +22,8 @@ void EventQueue::remove(Event& event) {
 }
 
 // Only here does the clock move, so that cancelled events do not move it.
-[[gnu::always_inline]] inline void EventQueue::fire(Event& event, EventKey key) {
-  now_ = {picoseconds(static_cast<std::int64_t>(key / 2))};
+[[gnu::always_inline]] inline void EventQueue::fire(Event& event, Instant at) {
+  now_ = at;
   event.slot_ = nullptr;
   event.handler(event);
   if (turn_.fiber == nullptr) return;
@@ -32,71 +31,62 @@ void EventQueue::remove(Event& event) {
   turn_.after(*turn_.owner);
 }
 
-[[gnu::always_inline]] inline void EventQueue::fire_near() {
-  Near& first = *near_begin_++;
-  if (near_limit_ < &near_.back()) ++near_limit_;
-  fire(*first.event, std::exchange(first.key, 0));
+inline void EventQueue::fire_near(EventKey last) {
+  do {
+    Near& first = *near_begin_++;
+    near_limit_ = near_begin_ + std::min(most_near, &near_.back() - near_begin_);
+    fire(*first.event, instant_of(std::exchange(first.key, 0)));
+  } while (has_near() && near_begin_->key <= last && stops_.load(std::memory_order_relaxed) == 0);
 }
 
 // Goes back to the array if few events are left. Returns whether it has taken any chain.
 inline bool EventQueue::bring_near() {
-  if (far_.batches() > most_near / 2 || far_.first().size > 2) return false;
+  const auto first_is_short = [&] { return far_.first().filled().size() <= 2; };
+  if (far_.batches() > most_near / 2 || !first_is_short()) return false;
   make_room();
   // A key moves whole or not at all.
   EventKey key = far_.first_key();
-  while (key == far_.first_key() || (far_.first_key() != no_key && far_.first().size <= 2)) {
+  while (key == far_.first_key() || (far_.first_key() != no_key && first_is_short())) {
     key = far_.first_key();
     for (Batch* batch = far_.pop(); batch != nullptr; batch = far_.close(*batch))
-      for (Event* event : std::span(batch->events.data(), batch->size)) {
-        if (event == nullptr) continue;
-        event->slot_ = &near_[0].event;
-        *near_end_++ = {key, event};
-      }
+      for (Event* event : batch->filled())
+        if (event != nullptr) put_near(*near_end_++, *event, key);
   }
   near_below_ = far_.first_key();
   return true;
 }
 
-template <class Before>
-[[gnu::always_inline]] inline void EventQueue::fire_chain(Batch* chain, const Before& before_each) {
+inline void EventQueue::fire_chain(Batch* chain) {
+  constexpr std::size_t batches_that_stay_cached = 64;
   near_below_ = 0;  // many events at one instant are likely to cause many more
-  for (const EventKey key = chain->key; chain != nullptr; chain = far_.close(*chain))
-    for (std::size_t i = 0; i < chain->size && !halted(); ++i) {
-      if (chain->events[i] == nullptr) continue;
-      before_each();
-      fire(*chain->events[i], key);
-    }
-}
-
-void EventQueue::fire_crowd(Batch* chain) {
-  look_ahead_.start(*chain);
-  fire_chain(chain, [this] { look_ahead_.step(); });
+  const bool crowded = far_.batches() > batches_that_stay_cached && chain->next != nullptr;
+  if (crowded) look_ahead_.start(*chain);
+  for (const Instant at = instant_of(chain->key); chain != nullptr; chain = far_.close(*chain)) {
+    if (crowded) look_ahead_.advance();
+    for (Event** slot = chain->events.data(); slot != chain->end && !halted(); ++slot)
+      if (*slot != nullptr) fire(**slot, at);
+  }
 }
 
 std::optional<Instant> EventQueue::next_instant() {
-  if (near_begin_ == near_end_) far_.drop_empty_chains();
-  const EventKey key = near_begin_ != near_end_ ? near_begin_->key : far_.first_key();
-  if (key == no_key) return {};
-  return Instant{picoseconds(static_cast<std::int64_t>(key / 2))};
+  if (!has_near()) far_.drop_empty_chains();
+  if (first_key() == no_key) return {};
+  return std::min(instant_of(first_key()), end_of_time + picoseconds(1));
 }
 
 EventQueue::End EventQueue::run(Instant limit) {
-  constexpr std::size_t batches_that_stay_cached = 64;
-  const EventKey last = key_of(limit) + 1;
+  const EventKey last = key_of(std::min(limit, end_of_time)) + 1;
   while (stops_.load(std::memory_order_relaxed) == 0) {
-    const bool has_near = near_begin_ != near_end_;
-    if ((has_near ? near_begin_->key : far_.first_key()) > last) [[unlikely]] {
+    if (first_key() > last) [[unlikely]] {
       far_.drop_empty_chains();
-      if (!has_near && far_.first_key() == no_key) return End::drained;
+      if (first_key() == no_key) return End::drained;
       now_ = limit;
       return End::limit_reached;
     }
-    if (has_near)
-      fire_near();
-    else if (far_.first().next != nullptr && far_.batches() > batches_that_stay_cached)
-      fire_crowd(far_.pop());
+    if (has_near())
+      fire_near(last);
     else if (!bring_near())
-      fire_chain(far_.pop(), [] {});
+      fire_chain(far_.pop());
   }
   stops_ &= ~pausing;
   return End::halted;

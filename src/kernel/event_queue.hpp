@@ -28,10 +28,21 @@ class EventQueue {
   Instant now() const { return now_; }
 
   [[gnu::always_inline]] void schedule(Event& event, Instant at) { insert(event, key_of(at) + 1); }
+  // The same, and quicker for an event that is due before most others.
+  [[gnu::always_inline]] void schedule_soon(Event& event, Instant at) {
+    const EventKey key = key_of(at) + 1;
+    if (key >= near_below_ || near_begin_ == &near_[1]) return insert(event, key);
+    Near* place = --near_begin_;
+    for (; place + 1 != near_end_ && place[1].key <= key; ++place) place[0] = {place[1].key, place[1].event};
+    put_near(*place, event, key);
+  }
   void schedule_release(Event& event, Instant at) { insert(event, key_of(at)); }
   void cancel(Event& event) {
     if (event.scheduled()) remove(event);
   }
+
+  // A hint: many events are scheduled this far ahead.
+  void expect_delay(Duration delay) { far_.expect_step(key_of(Instant{delay})); }
 
   // Whether only a handful of events are due, so that one scheduled now will come up soon.
   bool sparse() const { return near_below_ != 0; }
@@ -62,28 +73,30 @@ class EventQueue {
   };
   static constexpr std::ptrdiff_t most_near = 24;
 
-  static EventKey key_of(Instant at) {
-    return static_cast<EventKey>(std::min(at, end_of_time + picoseconds(1)).since_start.ps) * 2;
-  }
+  static EventKey key_of(Instant at) { return static_cast<EventKey>(at.since_start.ps) * 2; }
+  static Instant instant_of(EventKey key) { return {picoseconds(static_cast<std::int64_t>(key / 2))}; }
 
   [[gnu::always_inline]] void insert(Event& event, EventKey key) {
     if (key >= near_below_) return far_.add(event, key);
     Near* place = near_end_++;
-    for (; place[-1].key > key; --place) place[0] = place[-1];
-    *place = {key, &event};
-    event.slot_ = &near_[0].event;  // only says that it is near
+    for (; place[-1].key > key; --place) place[0] = {place[-1].key, place[-1].event};
+    put_near(*place, event, key);
     if (near_end_ >= near_limit_) [[unlikely]]
       make_room();
   }
+  void put_near(Near& place, Event& event, EventKey key) {
+    place = {key, &event};
+    event.slot_ = &near_[0].event;  // only says that it is near
+  }
+  bool has_near() const { return near_begin_ != near_end_; }
+  EventKey first_key() const { return has_near() ? near_begin_->key : far_.first_key(); }
   void make_room();
   void remove(Event& event);
 
-  void fire(Event& event, EventKey key);
-  void fire_near();
+  void fire(Event& event, Instant at);
+  void fire_near(EventKey last);
   bool bring_near();
-  template <class Before>
-  void fire_chain(Batch* chain, const Before& before_each);
-  void fire_crowd(Batch* chain);
+  void fire_chain(Batch* chain);
 
   struct Turn {
     Fiber* fiber = nullptr;
@@ -97,7 +110,7 @@ class EventQueue {
   std::atomic<int> stops_ = 0;
 
   // Often only a handful of events are due, and a sorted array is quickest. It is a window that slides along
-  // near_, with a key of 0 before it. Its keys are below near_below_, and those of far_ are not.
+  // near_, with keys of 0 before it. Its keys are below near_below_, and those of far_ are not.
   std::array<Near, 256> near_{};
   Near *near_begin_ = &near_[1], *near_end_ = near_begin_, *near_limit_ = near_begin_ + most_near;
   EventKey near_below_ = no_key;

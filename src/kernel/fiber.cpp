@@ -6,8 +6,6 @@
 
 namespace hopsim {
 
-namespace context = boost::context::detail;
-
 CallStack current_call_stack() {
   const auto add_frame = [](_Unwind_Context* frame, void* result) {
     constexpr std::size_t deepest = 64;
@@ -31,13 +29,13 @@ void Fiber::start(Stacks& stacks, Entry entry, void* argument) {
   stack_ = &stacks.take();
   if (stack_->resident != nullptr) stack_->resident->move_out();
   stack_->resident = this;
-  const auto fresh = context::make_fcontext(stack_->top, stacks.size(), [](context::transfer_t from) {
+  const auto fresh = new_context(stack_->top, stacks.size(), [](Arrival from) {
     const Start own = *static_cast<Start*>(from.data);
-    from = context::jump_fcontext(from.fctx, nullptr);
+    from = switch_to(from.fctx, nullptr);
     static_cast<Fiber*>(from.data)->context_ = from.fctx;
     own.entry(own.argument);
   });
-  context_ = context::jump_fcontext(fresh, &start).fctx;
+  context_ = switch_to(fresh, &start).fctx;
 }
 
 void Fiber::resume_with(Entry entry, void* argument) {
@@ -46,7 +44,7 @@ void Fiber::resume_with(Entry entry, void* argument) {
     Entry entry;
     void* argument;
 
-    [[gnu::force_align_arg_pointer]] static context::transfer_t take(context::transfer_t from) {
+    [[gnu::force_align_arg_pointer]] static Arrival take(Arrival from) {
       const Detour own = *static_cast<Detour*>(from.data);
       own.fiber->context_ = from.fctx;
       own.entry(own.argument);
@@ -55,7 +53,15 @@ void Fiber::resume_with(Entry entry, void* argument) {
   } detour{this, entry, argument};
 
   if (moved_out_) move_in();
-  context_ = context::ontop_fcontext(context_, &detour, Detour::take).fctx;
+  context_ = switch_through(context_, &detour, Detour::take).fctx;
+}
+
+// Outside fibers the floating-point mode is always the default.
+void Fiber::suspend_in_own_mode() {
+  const FloatMode own = FloatMode::current();
+  FloatMode{}.set();
+  context_ = switch_to(context_, nullptr).fctx;
+  own.set();
 }
 
 void Fiber::discard(Stacks& stacks) {
@@ -88,13 +94,13 @@ CallStack Fiber::call_stack() {
   if (moved_out_) move_in();
   move_out();
   struct Visit {
-    [[gnu::force_align_arg_pointer]] static context::transfer_t pay(context::transfer_t from) {
+    [[gnu::force_align_arg_pointer]] static Arrival pay(Arrival from) {
       *static_cast<CallStack*>(from.data) = current_call_stack();
-      return context::jump_fcontext(from.fctx, nullptr);
+      return switch_to(from.fctx, nullptr);
     }
   };
   CallStack calls;
-  context::ontop_fcontext(context_, &calls, Visit::pay);
+  switch_through(context_, &calls, Visit::pay);
   stack_->resident = nullptr;
   return calls;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <boost/context/detail/fcontext.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -19,8 +18,8 @@ using CallStack = std::vector<const void*>;
 // The calls that led here.
 CallStack current_call_stack();
 
-// A thread of control that runs only when it is resumed. It uses Boost.Context's bare switch, because a
-// boost::context::fiber cannot share its stack, and unwinds it when destroyed, which C frames do not allow.
+// A thread of control that runs only when it is resumed. A boost::context::fiber would not do: it
+// cannot share its stack, and unwinds it when destroyed, which C frames do not allow.
 class Fiber {
  public:
   using Entry = void (*)(void* argument);
@@ -35,11 +34,15 @@ class Fiber {
 
   [[gnu::always_inline]] void resume() {
     if (moved_out_) move_in();
-    context_ = switch_to(context_, this);
+    context_ = switch_to(context_, this).fctx;
   }
 
   // Called by the fiber: goes back to whoever resumed it.
-  [[gnu::always_inline]] void suspend() { context_ = switch_to(context_, nullptr); }
+  [[gnu::always_inline]] void suspend() {
+    if (FloatMode::current() != FloatMode{}) [[unlikely]]
+      return suspend_in_own_mode();
+    context_ = switch_to(context_, nullptr).fctx;
+  }
 
   // As resume(), but the fiber first calls entry(argument), in which it may be suspended too.
   void resume_with(Entry entry, void* argument);
@@ -60,10 +63,11 @@ class Fiber {
   bool overflowed_at(const void* address) const { return stack_->guard_contains(address); }
 
  private:
+  void suspend_in_own_mode();
   void move_in();
   void move_out();
 
-  boost::context::detail::fcontext_t context_ = nullptr;  // the fiber's, or while it runs its resumer's
+  Context context_ = nullptr;  // the fiber's, or while it runs its resumer's
   Stack* stack_ = nullptr;
   std::unique_ptr<std::byte[]> frames_;  // kept here while another fiber is on the stack
   std::uint32_t frames_capacity_ = 0;

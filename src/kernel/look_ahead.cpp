@@ -1,32 +1,38 @@
 #include "kernel/look_ahead.hpp"
 
-#include <span>
+#include <utility>
 
 #include "kernel/prefetch.hpp"
 
 namespace hopsim {
 
 void LookAhead::start(const EventChains::Batch& chain) {
-  events_.assign(lead, nullptr);
-  for (const EventChains::Batch* batch = &chain; batch != nullptr; batch = batch->next)
-    for (const Event* event : std::span(batch->events.data(), batch->size))
-      if (event != nullptr) events_.push_back(event);
-  events_.resize(events_.size() + lead + block);
-  next_ = fired_ = 0;
-  while (next_ < lead) advance();
+  untouched_ = &chain;
+  fetched_ = nullptr;
+  for (Wanting& wanting : at_depth_) wanting.count = 0;
+  for (int lead = 0; lead <= depths; ++lead) advance();
+}
+
+inline void LookAhead::preload(std::span<const Event* const> events, int depth, Wanting& deeper) {
+  std::size_t count = 0;
+  for (const Event* event : events) {
+    if (depth == 0 && (event == nullptr || event->preloader == nullptr)) continue;
+    deeper.events[count] = event;
+    count += static_cast<std::size_t>(event->preloader(*event, depth));
+  }
+  deeper.count = count;
 }
 
 void LookAhead::advance() {
-  if (next_ + lead + block > events_.size()) return;
-  const auto blocks_ahead = [&](std::size_t count) {
-    return std::span<const Event*, block>(&events_[next_ + count * block], block);
-  };
-  for (const Event* event : blocks_ahead(depths + 1))
-    if (event != nullptr) prefetch(event, 2 * cache_line);
-  for (std::size_t depth = 0; depth < depths; ++depth)
-    for (const Event*& event : blocks_ahead(depths - depth))
-      if (event != nullptr && !event->preloader(*event, static_cast<int>(depth))) event = nullptr;
-  next_ += block;
+  const EventChains::Batch* const ready = std::exchange(fetched_, untouched_);
+  if (fetched_ != nullptr) {
+    untouched_ = fetched_->next;
+    prefetch(untouched_, sizeof *untouched_);
+    for (const Event* event : fetched_->filled()) prefetch(event, 2 * cache_line);
+  }
+  for (int depth = depths - 1; depth > 0; --depth)
+    preload({at_depth_[depth].events.data(), at_depth_[depth].count}, depth, at_depth_[depth + 1]);
+  preload(ready != nullptr ? ready->filled() : std::span<Event* const>(), 0, at_depth_[1]);
 }
 
 }  // namespace hopsim

@@ -1,31 +1,34 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <vector>
 
 #include "kernel/event_chains.hpp"
 
 namespace hopsim {
 
-// Calls the preloaders of a long chain's events some turns before they are fired. It does so for several at a
+// Calls the preloaders of a long chain's events some turns before they are fired. It does so for a batch at a
 // time, so that their misses of the TLB overlap.
 class LookAhead {
  public:
   void start(const EventChains::Batch& chain);
 
-  // Call before each event.
-  void step() {
-    if (fired_++ % block == 0) advance();
-  }
-
- private:
-  static constexpr std::size_t block = 8, depths = 4, lead = (depths + 1) * block;
-
+  // Call before each batch.
   void advance();
 
-  std::vector<const Event*>
-      events_;  // with `lead` nulls at either end, and null once there is no more to load
-  std::size_t next_ = 0, fired_ = 0;
+ private:
+  static constexpr int depths = 4;
+
+  // The events of one batch that have more to load.
+  struct Wanting {
+    std::size_t count = 0;
+    std::array<const Event*, EventChains::Batch::capacity> events;
+  };
+
+  static void preload(std::span<const Event* const> events, int depth, Wanting& deeper);
+
+  const EventChains::Batch *untouched_ = nullptr, *fetched_ = nullptr;
+  std::array<Wanting, depths + 1> at_depth_;  // from 1 on
 };
 
 }  // namespace hopsim

@@ -11,13 +11,12 @@ template <class T>
 class Pool {
  public:
   T& take() {
-    if (free_.empty()) grow();
-    T& object = *free_.back();
-    free_.pop_back();
-    return object;
+    if (top_ == free_.data()) [[unlikely]]
+      grow();
+    return **--top_;
   }
-  void give_back(T& object) { free_.push_back(&object); }
-  std::size_t in_use() const { return blocks_.size() * block_size - free_.size(); }
+  void give_back(T& object) { *top_++ = &object; }
+  std::size_t in_use() const { return end_ - top_; }
 
   // Those that were given back too.
   void for_each(auto visit) {
@@ -30,11 +29,15 @@ class Pool {
 
   [[gnu::noinline]] void grow() {
     T* block = blocks_.emplace_back(std::make_unique<T[]>(block_size)).get();
-    for (std::size_t i = block_size; i-- > 0;) free_.push_back(block + i);
+    free_.resize(free_.size() + block_size);
+    top_ = free_.data();
+    end_ = top_ + free_.size();
+    for (std::size_t i = block_size; i-- > 0;) give_back(block[i]);
   }
 
   std::vector<std::unique_ptr<T[]>> blocks_;
-  std::vector<T*> free_;
+  std::vector<T*> free_;  // a stack with room for all
+  T **top_ = nullptr, **end_ = nullptr;
 };
 
 }  // namespace hopsim

@@ -91,7 +91,7 @@ class Cpu {
   events.schedule(*this, done_at);
 }
 
-inline void Job::release() {
+[[gnu::always_inline]] inline void Job::release() {
   if (place == Place::core && !has_rivals)
     place = Place::idle_on_core;
   else if (place == Place::core || place == Place::queue)

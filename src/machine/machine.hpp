@@ -15,6 +15,7 @@
 #include "kernel/event_queue.hpp"
 #include "kernel/pool.hpp"
 #include "kernel/stacks.hpp"
+#include "machine/backlog.hpp"
 #include "machine/front_end.hpp"
 #include "machine/spare_memory.hpp"
 #include "machine/spin.hpp"
@@ -136,6 +137,7 @@ class Machine {
            platform_.switching == Switching::flow || (message.from == message.to && platform_.local.tw > 0);
   }
   static void deliver(Event& event);
+  std::size_t backlog() const { return messages_.in_use() * sizeof(Message) + payload_memory; }
   std::uint64_t lose_messages_from(HostId host);
   static void drop_offers_from(HostId host, Mailbox& mailbox);
 
@@ -164,7 +166,7 @@ class Machine {
   std::map<HostId, Loss> failed_hosts_;
 };
 
-inline void RecycleMessage::operator()(Message* message) const {
+[[gnu::always_inline]] inline void RecycleMessage::operator()(Message* message) const {
   message->payload.clear();
   message->receiver->machine().messages_.give_back(*message);
 }

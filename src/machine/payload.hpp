@@ -6,6 +6,8 @@
 #include <span>
 #include <utility>
 
+#include "kernel/copy_bytes.hpp"
+
 namespace hopsim {
 
 // The bytes of a message. Copies share them until one is changed, so that sending a buffer, to one task or to
@@ -32,13 +34,13 @@ class Payload {
   std::span<const std::byte> bytes() const { return {data(), size_}; }
 
   // Adds `count` bytes at the end, for the caller to fill in.
-  std::byte* extend(std::size_t count) {
+  [[gnu::always_inline]] std::byte* extend(std::size_t count) {
     const std::size_t room = block_ == nullptr ? small_.size() : block_->users == 1 ? block_->capacity : 0;
     if (size_ + count > room) grow(size_ + count);
     return const_cast<std::byte*>(data()) + std::exchange(size_, size_ + count);
   }
   void append(const void* source, std::size_t count) {
-    if (count > 0) std::memcpy(extend(count), source, count);
+    if (count > 0) copy_bytes(extend(count), static_cast<const std::byte*>(source), count);
   }
 
   // Keeps a modest block for the next use.

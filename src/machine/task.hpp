@@ -140,7 +140,7 @@ class alignas(cache_line) Task : private Job {
   void multicast(std::vector<MessagePtr> messages, Sending how);
 
   // Nothing if no match has come within `patience`, which counts as a fruitless poll.
-  MessagePtr receive(const Pattern& pattern, Duration patience = Duration::forever());
+  MessagePtr receive(Pattern pattern, Duration patience = Duration::forever());
   // Receives one message after the other, for as long as the deputy wants them.
   void receive_through(Deputy& deputy, const Pattern& first);
   // The message that receive() would give now. It stays in the mailbox. None counts as a fruitless poll.
@@ -246,7 +246,7 @@ class alignas(cache_line) Task : private Job {
   std::optional<int> exit_status() const { return exit_status_; }
   const Mishap* mishap() const { return mishap_.get(); }
   Fiber& fiber() { return fiber_; }
-  Duration cpu_time() const { return spent_[0] - queued; }
+  Duration cpu_time() const;
 
   // What it has done so far.
   TaskResult result() const;
@@ -270,10 +270,12 @@ class alignas(cache_line) Task : private Job {
   void begin_turn();
   static void end_turn(Event& event);
   bool advance();
+  bool take_step();
   void pay_up();
-  template <bool (Task::*step)()>
+  template <Step step>
   void pay_then();
   void enter(State state);
+  void go_on();
   void leave_cpu_for(State state);
   void finish();
   void shelve();
@@ -281,23 +283,31 @@ class alignas(cache_line) Task : private Job {
   void serve_interruption();
 
   void queue_up(Message& message, Event* departure);
+  void queue_up_behind(Message& message, Event* departure);
+  void owe(Message& message, Event* departure);
   void label(Message& message);
   void count_as_sent(Message& message);
   void count_as_coming(Message& message);
   bool depart(Message& message);
-  bool match();
+  bool depart_synchronously(Message& message);
+  void note_launch(Request& request, const Message& message);
+  static bool match(Task& task);
+  bool look_in_mailbox();
   bool needed() { return deputy_ == nullptr || consult_deputy(); }
   bool consult_deputy();
   MessagePtr accept(Message& message);
   void deliver(Message& message);
+  void deliver_in_order(Message& message);
   bool hold_back(Message& message);
   LinkedList<Message>& all_coming();
   bool show(Message& message);
+  bool show_to_task(Message& message);
+  void stop_expecting(Message& message);
 
   RequestPtr new_request(Request::Kind kind);
   bool give(Message& message, Request& request);
   bool withdraw(Request& send);
-  bool await_request();
+  static bool await_request(Task& task);
   bool complete(Request& request);
   bool complete_send(Request& request);
   void begin_transfer(Message& message, Request* taker);

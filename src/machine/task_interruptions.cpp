@@ -31,7 +31,7 @@ void Task::shelve() {
     (unsent_ != nullptr ? owed_before_send_ : owed_) += std::max(left, Duration{});
   } else if (state_ == State::receiving) {
     if (patience_ != Duration::forever()) patience_ -= now - state_since_;
-    step_ = [](Task& task) { return task.match(); };
+    step_ = match;
   } else if (state_ == State::waiting) {
     missed_wake_ = false;
     step_ = [](Task& task) {

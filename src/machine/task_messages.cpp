@@ -29,12 +29,18 @@ inline void Task::label(Message& message) {
 }
 
 void Task::queue_up(Message& message, Event* departure) {
-  if (unsent_ != nullptr) pay_up();
   constexpr std::size_t harmless_backlog = 64 << 20;
-  const std::size_t messages = machine_.messages_.in_use(),
-                    backlog = messages * sizeof(Message) + payload_memory;
-  if (backlog > harmless_backlog && backlog > largest_backlog()) [[unlikely]]
-    refuse_backlog(*this, messages);
+  if (unsent_ != nullptr || machine_.backlog() > harmless_backlog) return queue_up_behind(message, departure);
+  owe(message, departure);
+}
+
+[[gnu::noinline]] void Task::queue_up_behind(Message& message, Event* departure) {
+  if (unsent_ != nullptr) pay_up();
+  if (machine_.backlog() > largest_backlog()) refuse_backlog(*this, machine_.messages_.in_use());
+  owe(message, departure);
+}
+
+inline void Task::owe(Message& message, Event* departure) {
   spin_.note_progress();
   message.departure = departure;
   label(message);
@@ -56,34 +62,39 @@ inline void Task::count_as_coming(Message& message) {
   ++machine_.under_way_;
 }
 
-// Returns whether the task can go on.
+// These two return whether the task can go on.
 [[gnu::noinline]] bool Task::depart(Message& message) {
-  for (Train* copy = &message; copy != nullptr; copy = copy->next_copy)
-    count_as_coming(static_cast<Message&>(*copy));
-  if (message.handshake != nullptr) {
-    machine_.announce(&Observer::sent, message, message.departure);
-    message.handler = Machine::deliver;
-    machine_.events_.schedule(message, machine_.now());
-    return true;
-  }
+  count_as_coming(message);
+  if (message.handshake != nullptr) return depart_synchronously(message);
+  if (message.next_copy != nullptr) [[unlikely]]
+    for (Train* copy = message.next_copy; copy != nullptr; copy = copy->next_copy)
+      count_as_coming(static_cast<Message&>(*copy));
   if (machine_.events_.sparse()) message.receiver->preload_all();
   Event* const departure = message.departure;
   machine_.transmit(message);
   machine_.announce(&Observer::sent, message, departure);
-  if (message.departure == this) {
-    startup_ += message.startup;
-    transfer_ += message.length;
-    leave_cpu_for(State::sending);
-    return false;
+  if (message.departure != this) {
+    if (departure != nullptr && departure != this) note_launch(static_cast<Request&>(*departure), message);
+    return true;
   }
-  if (departure != nullptr && departure != this) {
-    auto& request = static_cast<Request&>(*departure);
-    request.launched_at = machine_.now();
-    request.startup = message.startup;
-    request.transfer = message.length;
-    if (message.departure == nullptr) complete(request);
-  }
+  startup_ += message.startup;
+  transfer_ += message.length;
+  leave_cpu_for(State::sending);
+  return false;
+}
+
+[[gnu::noinline]] bool Task::depart_synchronously(Message& message) {
+  machine_.announce(&Observer::sent, message, message.departure);
+  message.handler = Machine::deliver;
+  machine_.events_.schedule(message, machine_.now());
   return true;
+}
+
+inline void Task::note_launch(Request& request, const Message& message) {
+  request.launched_at = machine_.now();
+  request.startup = message.startup;
+  request.transfer = message.length;
+  if (message.departure == nullptr) complete(request);
 }
 
 void Task::multicast(std::vector<MessagePtr> messages, Sending how) {
@@ -128,13 +139,18 @@ RequestPtr Task::post_send(MessagePtr message, Request::Kind kind) {
     run(std::exchange(owed_, {}), machine_.events_, carry_on);
     return false;
   }
-  return step_ == nullptr || std::exchange(step_, nullptr)(*this);
+  return take_step();
+}
+
+[[gnu::always_inline]] inline bool Task::take_step() {
+  const Step step = std::exchange(step_, nullptr);
+  return step == match ? look_in_mailbox() : step == nullptr || step(*this);
 }
 
 void Task::carry_on(Event& event) {
   auto& task = static_cast<Task&>(event);
   if (task.ended()) return;  // killed while its train was leaving
-  task.enter(State::computing);
+  task.go_on();
   if (task.advance() && task.needed()) task.resume_last();
 }
 
@@ -160,16 +176,25 @@ bool Task::hold_back(Message& message) {
   return true;
 }
 
-// Makes it visible. Returns whether the task should now go on.
-inline bool Task::show(Message& message) {
+inline void Task::stop_expecting(Message& message) {
   coming_.erase(coming_.iterator_to(message));
   --machine_.under_way_;
-  if (ended()) [[unlikely]] {
+}
+
+// These two make it visible, and return whether the task should now go on.
+inline bool Task::show(Message& message) {
+  stop_expecting(message);
+  if (ended()) {
     message.payload = {};  // the rest stays, to be reported
   } else if (Request* request = posted_.find(message.envelope)) {
     posted_.remove(*request);
     return give(message, *request);
-  } else if (state_ == State::receiving && in_hand_ == nullptr && pattern_.matches(message.envelope)) {
+  }
+  return show_to_task(message);
+}
+
+[[gnu::always_inline]] inline bool Task::show_to_task(Message& message) {
+  if (state_ == State::receiving && in_hand_ == nullptr && pattern_.matches(message.envelope)) {
     in_hand_ = &message;
     machine_.events_.cancel(*this);
     if (message.handshake == nullptr) return true;
@@ -183,6 +208,13 @@ inline bool Task::show(Message& message) {
 inline void Task::deliver(Message& message) {
   machine_.announce(&Observer::arrived, message);
   if (machine_.events_.sparse()) preload_resume(1);
+  if (machine_.may_overtake(message) || message.follower != nullptr || ended() || !posted_.requests().empty())
+    return deliver_in_order(message);
+  stop_expecting(message);
+  if (show_to_task(message) && needed()) resume_last();
+}
+
+[[gnu::noinline]] void Task::deliver_in_order(Message& message) {
   if (machine_.may_overtake(message) && hold_back(message)) return;
   bool goes_on = false;
   for (Message* next = &message; next != nullptr;) {
@@ -200,7 +232,7 @@ void Machine::deliver(Event& event) {
 
 // Receiving.
 
-bool Task::match() {
+[[gnu::always_inline]] inline bool Task::look_in_mailbox() {
   in_hand_ = mailbox_.find(pattern_);
   if (in_hand_ == nullptr) {
     if (patience_ <= Duration{}) return true;
@@ -223,12 +255,15 @@ inline MessagePtr Task::accept(Message& message) {
   return MessagePtr(&message);
 }
 
-MessagePtr Task::receive(const Pattern& pattern, Duration patience) {
+bool Task::match(Task& task) { return task.look_in_mailbox(); }
+
+MessagePtr Task::receive(Pattern pattern, Duration patience) {
   pattern_ = pattern;
   if (machine_.chooser_ != nullptr) [[unlikely]]
     return machine_.chooser_->receive(*this, pattern_, patience);
   patience_ = patience;
-  pay_then<&Task::match>();
+  step_ = match;
+  if (!advance()) fiber_.suspend();  // not pay_up(), as a frame less is a cache line less
   if (in_hand_ != nullptr) return accept(*in_hand_);
   if (patience > Duration{}) spin_.note_sleep();
   tested_in_vain();
@@ -245,15 +280,15 @@ void Task::receive_through(Deputy& deputy, const Pattern& first) {
   deputy_ = &deputy;
   pattern_ = first;
   patience_ = Duration::forever();
-  pay_then<&Task::match>();
+  pay_then<match>();
   while (!needed()) fiber_.suspend();
 }
 
 // Gives it the message in hand, and those that follow at once. Returns whether it has had enough.
 bool Task::consult_deputy() {
-  enter(State::computing);
+  go_on();
   while (deputy_->take(*accept(*in_hand_), pattern_)) {
-    step_ = [](Task& task) { return task.match(); };
+    step_ = match;
     if (!advance()) return false;
   }
   deputy_ = nullptr;

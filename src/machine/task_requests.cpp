@@ -124,16 +124,16 @@ bool Task::withdraw(Request& send) {
   return true;
 }
 
-inline bool Task::await_request() {
-  if (awaited_->done) return true;
-  leave_cpu_for(State::waiting);
+bool Task::await_request(Task& task) {
+  if (task.awaited_->done) return true;
+  task.leave_cpu_for(State::waiting);
   return false;
 }
 
 void Task::wait_for(const Request& request) {
   if (request.done) return;
   awaited_ = &request;
-  pay_then<&Task::await_request>();
+  pay_then<await_request>();
   awaited_ = nullptr;
 }
 

@@ -9,11 +9,15 @@
 
 namespace hopsim {
 
-[[gnu::always_inline]] [[gnu::always_inline]] inline void Task::enter(State state) {
+[[gnu::always_inline]] inline void Task::enter(State state) {
   machine_.announce(&Observer::enters, *this, state);
   const Instant now = machine_.now();
   spent_[static_cast<int>(state_)].ps += (now - std::exchange(state_since_, now)).ps;
   state_ = state;
+}
+
+[[gnu::always_inline]] inline void Task::go_on() {
+  if (state_ != State::computing) enter(State::computing);
 }
 
 [[gnu::always_inline]] inline void Task::leave_cpu_for(State state) {
@@ -23,7 +27,7 @@ namespace hopsim {
 }
 
 [[gnu::always_inline]] inline void Task::begin_turn() {
-  enter(State::computing);
+  go_on();
   machine_.running_ = this;
   body_->switch_in();
 }
@@ -47,9 +51,9 @@ inline void Task::resume() {
 }
 
 // The step is taken by the event that ends the payment, which saves switching to the fiber and back.
-template <bool (Task::*step)()>
-inline void Task::pay_then() {
-  step_ = [](Task& task) { return (task.*step)(); };
+template <Task::Step step>
+[[gnu::always_inline]] inline void Task::pay_then() {
+  step_ = step;
   pay_up();
 }
 

@@ -17,6 +17,9 @@ class ResourceTable {
 
   Resource& operator[](std::int64_t id) { return array_ != nullptr ? array_[id] : find_sparse(id); }
 
+  // Null if they are too many to lie in one.
+  Resource* array() const { return array_; }
+
   // A hint for prefetching.
   const void* address_of(std::int64_t id) const { return array_ != nullptr ? array_ + id : nullptr; }
 

@@ -14,8 +14,11 @@ using enum ResourceKind;
 TrainNetwork::TrainNetwork(const Platform& platform, EventQueue& events)
     : Network(platform, events),
       unequal_(!platform.link_costs.empty()),
+      th_(platform.th),
       plain_worms_(platform.switching == Switching::wormhole && platform.duplex == Duplex::full &&
-                   !unequal_ && channels_.address_of(0) != nullptr) {}
+                   !unequal_ && channels_.array() != nullptr && receive_ports_.array() != nullptr) {
+  events.expect_delay(th_);
+}
 
 // In place: copying a leg that was just written field by field stalls the processor.
 inline void TrainNetwork::find_leg(Train& train, HostId from) const {
@@ -29,11 +32,12 @@ void TrainNetwork::asks(Event& event) {
 }
 
 template <ResourceKind kind>
-[[gnu::always_inline]] inline void TrainNetwork::ask_at(Train& train, Resource& resource, Instant at) {
+[[gnu::always_inline]] inline void TrainNetwork::ask_at(Train& train, Resource& resource, Instant at,
+                                                        bool soon) {
   prefetch(&resource);
   train.wanted = &resource;
   train.handler = asks<kind>;
-  events_.schedule(train, at);
+  soon ? events_.schedule_soon(train, at) : events_.schedule(train, at);
 }
 
 // The way of the head.
@@ -48,7 +52,7 @@ void TrainNetwork::launch(Train& train) {
   leave_host(train, train.from);
 }
 
-inline void TrainNetwork::leave_host(Train& train, HostId host) {
+[[gnu::always_inline]] inline void TrainNetwork::leave_host(Train& train, HostId host) {
   train.held = nullptr;
   find_leg(train, host);
   if (platform_.forwarding == Forwarding::software && train.leg.hops > 1)
@@ -62,30 +66,37 @@ inline void TrainNetwork::leave_host(Train& train, HostId host) {
   ask<send_port>(train, send_ports_[port_per_link_ ? train.leg.first : host]);
 }
 
-inline void TrainNetwork::pass_send_port(Train& train, Resource& port) {
+[[gnu::always_inline]] inline void TrainNetwork::pass_send_port(Train& train, Resource& port) {
   train.send_port = &port;
   ask_channel(train, events_.now() + train.startup);
   if (train.departure != nullptr) events_.schedule(*train.departure, port.free_from);
 }
 
 [[gnu::always_inline]] inline Resource& TrainNetwork::channel_for(ChannelId id) {
+  if (plain_worms_) [[likely]]
+    return channels_.array()[id];
   return channels_[platform_.duplex == Duplex::half ? std::min(id, topology_.reverse(id)) : id];
 }
 
-inline void TrainNetwork::ask_channel(Train& train, Instant at) {
+[[gnu::always_inline]] inline void TrainNetwork::ask_channel(Train& train, Instant at) {
   ask_at<channel>(train, channel_for(train.leg.first), at);
 }
 
-// Most hops only move a worm straight on.
+// Most hops only move a worm straight on, or bring it to its host.
 [[gnu::always_inline]] inline void TrainNetwork::pass_channel(Train& train, Resource& passed) {
-  if (train.leg.hops == 1 || !plain_worms_) return pass_node(train);
-  --train.leg.hops;
-  train.leg.first += train.leg.stride;
-  ask_at<channel>(train, (&passed)[train.leg.stride], events_.now() + platform_.th);
+  Leg& leg = train.leg;
+  if (!plain_worms_) return pass_node(train);
+  if (leg.hops > 1) {
+    --leg.hops;
+    leg.first += leg.stride;
+    return ask_at<channel>(train, (&passed)[leg.stride], events_.now() + th_, true);
+  }
+  if (leg.end != train.to || leg.wraps_around || port_per_link_) return pass_node(train);
+  ask_at<receive_port>(train, receive_ports_.array()[leg.end], events_.now() + th_);
 }
 
 [[gnu::noinline]] void TrainNetwork::pass_node(Train& train) {
-  Instant next = events_.now() + (unequal_ ? platform_.th_of(train.leg.first) : platform_.th);
+  Instant next = events_.now() + (unequal_ ? platform_.th_of(train.leg.first) : th_);
   Leg& leg = train.leg;
   if (--leg.hops > 0) {
     leg.first += leg.stride;
@@ -107,9 +118,15 @@ inline void TrainNetwork::ask_receive_port(Train& train, Instant at) {
   ask_at<receive_port>(train, receive_ports_[port_per_link_ ? train.leg.first : host], at);
 }
 
-inline void TrainNetwork::pass_receive_port(Train& train) {
-  const Instant tail_arrives = events_.now() + train.length;
+[[gnu::always_inline]] inline void TrainNetwork::pass_receive_port(Train& train) {
   train.wanted = nullptr;
+  if (train.leg.end != train.to || train.next_copy != nullptr) return forward_or_broadcast(train);
+  train.handler = train.on_arrival;
+  events_.schedule(train, events_.now() + train.length);
+}
+
+[[gnu::noinline]] void TrainNetwork::forward_or_broadcast(Train& train) {
+  const Instant tail_arrives = events_.now() + train.length;
   if (train.leg.end != train.to) {
     train.handler = forward;
     return events_.schedule(train, tail_arrives);
@@ -135,20 +152,34 @@ void TrainNetwork::forward(Event& event) {
 
 // Taking turns at a resource.
 
+inline bool TrainNetwork::is_free(const Resource& resource) const {
+  return resource.free_from <= events_.now() && resource.last_waiter == nullptr && !resource.standing;
+}
+
+// Calls that return would make the usual case save registers.
 template <ResourceKind kind>
-inline void TrainNetwork::ask(Train& train, Resource& resource) {
-  if (observer_ != nullptr) [[unlikely]]
-    observer_->asked(train, kind, resource);
-  if (resource.free_from <= events_.now() && resource.last_waiter == nullptr && !resource.standing)
-    return take<kind>(train, resource);
+[[gnu::always_inline]] inline void TrainNetwork::ask(Train& train, Resource& resource) {
+  if (observer_ != nullptr || !is_free(resource)) [[unlikely]]
+    return ask_in_full<kind>(train, resource);
+  take<kind>(train, resource);
+}
+
+template <ResourceKind kind>
+[[gnu::noinline]] void TrainNetwork::ask_in_full(Train& train, Resource& resource) {
+  if (observer_ != nullptr) observer_->asked(train, kind, resource);
+  if (is_free(resource)) return grant<kind>(train, resource);
   train.handler = granted<kind>;
   wait(train, resource);
 }
 
 template <ResourceKind kind>
+inline void TrainNetwork::grant(Train& train, Resource& resource) {
+  if (observer_ != nullptr) observer_->took(train, kind, resource);
+  take<kind>(train, resource);
+}
+
+template <ResourceKind kind>
 [[gnu::always_inline]] inline void TrainNetwork::take(Train& train, Resource& resource) {
-  if (observer_ != nullptr) [[unlikely]]
-    observer_->took(train, kind, resource);
   const Duration hold = kind == channel ? train.length : train.startup + train.length;
   resource.free_from = events_.now() + hold;
   resource.holder = &train;
@@ -160,7 +191,7 @@ template <ResourceKind kind>
   if constexpr (kind == receive_port) pass_receive_port(train);
 }
 
-[[gnu::noinline]] void TrainNetwork::wait(Train& train, Resource& resource) {
+inline void TrainNetwork::wait(Train& train, Resource& resource) {
   stand(train);
   train.wanted = &resource;
   line_up(train, resource);
@@ -187,7 +218,7 @@ void TrainNetwork::granted(Event& event) {
   else
     resource.last_waiter->next_waiter = train.next_waiter;
   network.move_on(train);
-  network.take<kind>(train, resource);
+  network.grant<kind>(train, resource);
   network.call_first_waiter(resource);
 }
 

@@ -25,11 +25,16 @@ class TrainNetwork final : public Network {
   static void forward(Event& event);
 
   template <ResourceKind kind>
-  void ask_at(Train& train, Resource& resource, Instant at);
+  void ask_at(Train& train, Resource& resource, Instant at, bool soon = false);
   template <ResourceKind kind>
   static void asks(Event& event);
   template <ResourceKind kind>
   void ask(Train& train, Resource& resource);
+  template <ResourceKind kind>
+  void ask_in_full(Train& train, Resource& resource);
+  template <ResourceKind kind>
+  void grant(Train& train, Resource& resource);
+  bool is_free(const Resource& resource) const;
   template <ResourceKind kind>
   void take(Train& train, Resource& resource);
   template <ResourceKind kind>
@@ -39,6 +44,7 @@ class TrainNetwork final : public Network {
   void pass_channel(Train& train, Resource& passed);
   void pass_node(Train& train);
   void pass_receive_port(Train& train);
+  void forward_or_broadcast(Train& train);
 
   void wait(Train& train, Resource& resource);
   static void line_up(Train& train, Resource& resource);
@@ -56,6 +62,7 @@ class TrainNetwork final : public Network {
   Duration catch_up(Train& train, Duration delay);
 
   const bool unequal_;
+  const Duration th_;
   const bool plain_worms_;  // no buffers within a leg, and its channels lie in one array
   // By how much a train is longer than its stretch's tw makes it, because its tail is still on a slower one.
   std::unordered_map<const Train*, Duration> slack_;

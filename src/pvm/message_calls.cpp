@@ -1,6 +1,5 @@
 // Sending and receiving.
 #include <algorithm>
-#include <cstring>
 
 #include "pvm/messaging.hpp"
 
@@ -30,7 +29,7 @@ int receive_buffer(Client& self, int tid, int tag, Duration patience) {
 }
 
 // Fills at most `count` items, and returns the bytes of memory that the whole message would fill.
-std::size_t read_items(const Message& message, const ItemType& type, void* items, std::size_t count) {
+inline std::size_t read_items(const Message& message, const ItemType& type, void* items, std::size_t count) {
   const Payload& payload = message.payload;
   if (message.encoding == PvmDataDefault) [[unlikely]] {
     const std::size_t sent = payload.size() / type.xdr.size;
@@ -38,7 +37,7 @@ std::size_t read_items(const Message& message, const ItemType& type, void* items
     return sent * type.raw.size;
   }
   const std::size_t bytes = std::min(payload.size(), count * type.raw.size);
-  if (bytes > 0) std::memcpy(items, payload.data(), bytes);
+  copy_bytes(static_cast<std::byte*>(items), payload.data(), bytes);
   return payload.size();
 }
 
@@ -83,7 +82,7 @@ bool is_ordinary_send(const Client& self, int tid, int tag) {
 
 }  // namespace
 
-Received hopsim::pvm::receive_selected(Client& self, const Pattern& pattern, Duration patience) {
+Received hopsim::pvm::receive_selected(Client& self, Pattern pattern, Duration patience) {
   const int id = select_message(self, pattern, patience);
   if (id <= 0) return {.error = id};
   return {accepted(self, self.task.take(*self.buffers[id].queued))};

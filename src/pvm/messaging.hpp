@@ -77,10 +77,10 @@ struct Received {
   int error = PvmOk;
 };
 
-Received receive_selected(Client& self, const Pattern& pattern, Duration patience);
+Received receive_selected(Client& self, Pattern pattern, Duration patience);
 
 // What was sent to a tid that the task had before a pvm_exit is not for it.
-[[gnu::always_inline]] inline Received receive(Client& self, const Pattern& pattern,
+[[gnu::always_inline]] inline Received receive(Client& self, Pattern pattern,
                                                Duration patience = Duration::forever()) {
   if (self.selective) [[unlikely]]
     return receive_selected(self, pattern, patience);

@@ -29,9 +29,10 @@ class Tids {
   HostId host_of(int tid) const { return static_cast<HostId>(host_index(tid)); }
 
   // The task that has or once had the tid.
-  Task* find(int tid) const {
+  [[gnu::always_inline]] Task* find(int tid) const {
     if (!on_a_host(tid)) return nullptr;
-    if (slot_index(tid) == 0) return first_tasks_[host_index(tid)];
+    if (slot_index(tid) == 0) [[likely]]
+      return first_tasks_[host_index(tid)];
     const std::vector<Slot>& slots = hosts_[host_index(tid)].slots;
     return slot_index(tid) < slots.size() ? slots[slot_index(tid)].task : nullptr;
   }
