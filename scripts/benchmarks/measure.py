@@ -1,5 +1,6 @@
 """Runs commands and measures what they cost."""
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -33,17 +34,27 @@ class Row:
     run: Callable[[], Verdict]
 
 
-def cost_of(*command: Word, status: int = 0) -> Cost:
+def largest_page_tables_kb(pid: int) -> int:
+    """Watches a child until it has ended, when the kernel no longer shows them."""
+    largest = 0
+    while found := re.search(r"VmPTE:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
+        largest = max(largest, int(found[1]))
+        time.sleep(0.05)
+    return largest
+
+
+def cost_of(*command: Word, status: int = 0, page_tables: bool = False) -> Cost:
     with tempfile.TemporaryFile() as log:
         start = time.perf_counter()
         child = subprocess.Popen([str(word) for word in command], stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        tables_kb = largest_page_tables_kb(child.pid) if page_tables else 0
         _, ending, usage = os.wait4(child.pid, 0)
         wall_s = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(ending)
         if child.returncode != status:
             log.seek(0)
             raise SystemExit(f"{child.args!r} failed:\n{log.read().decode(errors='replace')[-2000:]}")
-    return Cost(usage.ru_utime + usage.ru_stime, wall_s, usage.ru_maxrss * 1024 / 1e6)
+    return Cost(usage.ru_utime + usage.ru_stime, wall_s, (usage.ru_maxrss + tables_kb) * 1024 / 1e6)
 
 
 def median_cost(*command: Word, runs: int = 3) -> Cost:

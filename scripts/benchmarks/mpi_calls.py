@@ -3,7 +3,7 @@ import functools
 from pathlib import Path
 
 import smpi
-from measure import HOPSIM, Cost, Row, Verdict, at_most, built, median_cost
+from measure import HOPSIM, Cost, Row, Verdict, Word, at_most, built, cost_of, median_cost
 
 RANKS = 1024
 ROUNDS = {"allreduce": (300, 100), "bcast": (3000, 100), "alltoall": (40, 4)}  # hopsim's and SMPI's
@@ -13,9 +13,13 @@ def program(static_mb: int = 0) -> Path:
     return built(f"calls-{static_mb}", [HOPSIM, "cc"], "mpi_calls.c", f"-DSTATIC_MB={static_mb}")
 
 
+def command(ranks: int, job: str, rounds: int, static_mb: int = 0) -> list[Word]:
+    return [HOPSIM, "run", "--hosts", ranks, "--set", "ts=1us", "--set", "tw=1ns/B", "--set", "th=0.1us",
+            program(static_mb), job, rounds]
+
+
 def cost(ranks: int, job: str, rounds: int, static_mb: int = 0) -> Cost:
-    return median_cost(HOPSIM, "run", "--hosts", ranks, "--set", "ts=1us", "--set", "tw=1ns/B",
-                       "--set", "th=0.1us", program(static_mb), job, rounds)
+    return median_cost(*command(ranks, job, rounds, static_mb))
 
 
 def race(collective: str) -> Verdict:
@@ -41,6 +45,16 @@ def many_ranks() -> Verdict:
     return at_most(spent.memory_mb, 1000, "MB", f" ({spent.cpu_s:.2f} s)")
 
 
+def million_ranks() -> Verdict:
+    """The smaller run has 9.4 times fewer messages: an eighth of the ranks, and 17 steps for 20."""
+    small, large = (cost_of(*command(1 << bits, "allreduce", 1), page_tables=True) for bits in (17, 20))
+    growth = large.cpu_s / small.cpu_s / (8 * 20 / 17)
+    return Verdict(f"{large.wall_s:.1f} s, {large.memory_mb / 1000:.2f} GB with page tables; a message takes "
+                   f"{growth:.2f} x and a rank {large.memory_mb / small.memory_mb / 8:.2f} x as on 131,072",
+                   "60 s, 8 GB, 1.5 x", large.wall_s < 60 and large.memory_mb < 8000 and growth < 1.5)
+
+
 ROWS = [Row(f"MPI {name}, 8 B, hypercube {RANKS}", functools.partial(race, name)) for name in ROUNDS]
 ROWS += [Row("MPI switch, 64 MB static array", large_static_array),
-         Row("MPI matching, 100,000 queued", long_queues), Row("MPI split, 65,536 ranks", many_ranks)]
+         Row("MPI matching, 100,000 queued", long_queues), Row("MPI split, 65,536 ranks", many_ranks),
+         Row("MPI all-reduce, a million ranks", million_ranks)]

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernel/huge_heap.hpp"
 #include "machine/chooser.hpp"
 #include "machine/observer.hpp"
 
@@ -31,7 +32,7 @@ void Machine::observe(Observer* observer) {
 Task& Machine::start_task(HostId host, std::string_view name, std::unique_ptr<Body> body) {
   auto known = task_names_.find(name);
   if (known == task_names_.end()) known = task_names_.emplace(name).first;
-  ++live_tasks_;
+  keep_heap_huge(live_tasks_++);
   alarms_.let_go();
   return tasks_.emplace_back(*this, tasks_.size(), host, *known, std::move(body));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernel/huge_heap.hpp"
 #include "machine/task_steps.hpp"
 
 namespace hopsim {
@@ -46,6 +47,7 @@ void Task::start(Event& event) {
   auto& task = static_cast<Task&>(event);
   if (task.machine_.failed_hosts_.contains(task.host_)) return task.kill();
   task.machine_.announce(&Observer::started, task);
+  if (task.id_ < task.machine_.live_tasks_) keep_heap_huge(task.id_);
   task.machine_.stacks_.expect(task.machine_.live_tasks_);
   task.fiber_.start(task.machine_.stacks_, entry, &task);
   task.resume();
@@ -200,6 +202,11 @@ void Task::finish() {
   if (unsent_ != nullptr) unsent_->payload = {};
   fiber_.discard(machine_.stacks_);
   body_.reset();
+}
+
+Duration Task::cpu_time() const {
+  const bool on_core = state_ == State::computing && place != Place::queue;
+  return spent_[0] + (on_core ? machine_.now() - state_since_ : Duration{}) - queued;
 }
 
 TaskResult Task::result() const {

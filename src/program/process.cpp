@@ -8,6 +8,19 @@
 #include "program/fingerprint.hpp"
 
 namespace hopsim {
+namespace {
+
+// More tasks share the array of their variables until they call setenv, or it could take gigabytes.
+constexpr std::size_t most_with_own_environment = 1 << 16;
+
+void add_environment(const Command& command, std::vector<char*>& pointers) {
+  pointers.reserve(pointers.size() + command.environment.size() + 1);
+  for (const std::string& variable : command.environment)
+    pointers.push_back(const_cast<char*>(variable.c_str()));
+  pointers.push_back(nullptr);
+}
+
+}  // namespace
 
 Process::Process(Surroundings& surroundings, std::shared_ptr<const Command> command, Meter meter)
     : meter_(meter),
@@ -28,8 +41,8 @@ void Process::run(Task& /*task*/) {
   if (sigsetjmp(way_out_, 0) != 0) return running().leave_abandoned();  // `this` may have been overwritten
   prepare();
   while (stopped_) task_->pause();
-  globals_->entries().start(static_cast<int>(arguments_.size()), argv_and_environment_.data(),
-                            &argv_and_environment_[arguments_.size() + 1], command_->in_place_of_main);
+  globals_->entries().start(static_cast<int>(arguments_.size()), argv_and_environment_.data(), environment(),
+                            command_->in_place_of_main);
 }
 
 void Process::leave_abandoned() {
@@ -59,15 +72,21 @@ void Process::prepare() {
   arguments_.reserve(1 + command_->arguments.size());
   arguments_.push_back(program.executable());
   arguments_.insert(arguments_.end(), command_->arguments.begin(), command_->arguments.end());
-  argv_and_environment_.reserve(arguments_.size() + command_->environment.size() + 2);
   for (std::string& argument : arguments_) argv_and_environment_.push_back(argument.data());
   argv_and_environment_.push_back(nullptr);
-  for (const std::string& variable : command_->environment)
-    argv_and_environment_.push_back(const_cast<char*>(variable.c_str()));
-  argv_and_environment_.push_back(nullptr);
+  if (task_->machine().live_tasks() <= most_with_own_environment)
+    add_environment(*command_, argv_and_environment_);
 
   meter_.start();
   errno = 0;
+}
+
+char** Process::environment() {
+  if (argv_and_environment_.size() > arguments_.size() + 1)
+    return &argv_and_environment_[arguments_.size() + 1];
+  std::vector<char*>& shared = surroundings_.shared_environments[command_];
+  if (shared.empty()) add_environment(*command_, shared);
+  return shared.data();
 }
 
 // A flag that was left in a program is no reason to refuse it.

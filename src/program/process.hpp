@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,10 +43,11 @@ struct Surroundings {
   int first_pid = 0;
   Records records;
   Debugger* debugger = nullptr;
+  std::map<std::shared_ptr<const Command>, std::vector<char*>> shared_environments;
 };
 
 // A task that runs a compiled program.
-class Process final : public Body {
+class alignas(cache_line) Process final : public Body {
  public:
   // What a front end keeps for each process. It is destroyed when the task has ended.
   struct Attachment {
@@ -166,6 +168,7 @@ class Process final : public Body {
   // These two stay out of run(), whose frame is copied at each switch when tasks share a stack.
   [[gnu::noinline]] void prepare();
   [[gnu::noinline]] void leave_abandoned();
+  char** environment();
   void stop_in_debugger(bool by_name);
 
   static inline thread_local Process* running_ [[gnu::tls_model("initial-exec")]] = nullptr;

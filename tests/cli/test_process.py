@@ -349,3 +349,28 @@ def test_a_log_behind_a_standard_stream_is_not_emptied(hopsim, body, options):
         subprocess.run([hopsim.executable, "run", "-q", "-n", "2", *options.split(), program(hopsim, body)],
                        cwd=hopsim.folder, env=hopsim.environment, stdout=log, stderr=log, check=True)
     assert (hopsim.folder / "log").read_text().startswith("old\nnew\nnew\n")
+
+
+def test_each_task_has_its_own_floating_point_mode(hopsim):
+    source = program(hopsim, r"""
+        const int modes[] = {FE_UPWARD, FE_TONEAREST, FE_DOWNWARD}, own = getpid() % 3;
+        volatile double one = 1, zero = 0;
+        assert(fegetround() == FE_TONEAREST);
+        fesetround(modes[own]);
+        volatile double third = one / 3, infinite = own == 0 ? one / zero : 0;
+        volatile long double long_third = one / 3.0L;
+        TURN;
+        assert(third == one / 3 && long_third == one / 3.0L && fegetround() == modes[own]);
+        assert(!fetestexcept(FE_DIVBYZERO) == !infinite);""", "#include <fenv.h>")
+    hopsim("cc", "-frounding-math", source, "-o", "modes", "-lm")
+    hopsim("run", "-n", 6, "./modes")
+
+
+def test_very_many_tasks_each_change_their_own_environment(hopsim):
+    hopsim.environment["INHERITED"] = "yes"
+    hopsim("run", "-n", 70_000, program(hopsim, r"""
+        assert(!strcmp(getenv("INHERITED"), "yes"));
+        const int changes = getpid() % 1000 == 0;
+        if (changes) setenv("INHERITED", "no", 1);
+        TURN;
+        assert(!strcmp(getenv("INHERITED"), changes ? "no" : "yes"));"""))
