@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/range/iterator_range_core.hpp>
 
 #include "compiler/source_cache.hpp"
 #include "occam/syntax.hpp"
@@ -84,10 +85,10 @@ bool SweepRunner::is_missing(Digest settings) const {
 
 std::size_t SweepRunner::take(std::span<const SavedRow> rows, Standing least) {
   const std::size_t done_before = done_;
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row)
-    if (row->standing >= least && is_missing(row->settings) && !ingredients_.changed_file(*row) &&
-        input_.begins_with(row->input))
-      for (const std::size_t point : points_with_[row->settings]) keep(point, row->measurement);
+  for (const SavedRow& row : boost::make_iterator_range(rows.rbegin(), rows.rend()))
+    if (row.standing >= least && is_missing(row.settings) && !ingredients_.changed_file(row) &&
+        input_.begins_with(row.input))
+      for (const std::size_t point : points_with_[row.settings]) keep(point, row.measurement);
   return done_ - done_before;
 }
 
