@@ -27,7 +27,8 @@ endfunction()
 
 # A folder may use only those before it.
 foreach(folder kernel platform simgrid network machine collectives compiler program pvm mpi linda occam csp
-               diagnosis output description recording trace report html run study slurm check generate console cli)
+               diagnosis output description recording trace report html run
+               calibrate compare study slurm check generate console cli)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "calibrate/calibration.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
 #include "platform/quantity.hpp"
 #include "platform/text.hpp"
-#include "study/calibration.hpp"
 
 namespace hopsim {
 namespace {

@@ -4,19 +4,17 @@
 
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
+#include "compare/compare_permutations.hpp"
+#include "compare/compare_plan.hpp"
+#include "compare/comparison.hpp"
+#include "compare/html_compare.hpp"
 #include "platform/mapping.hpp"
 #include "platform/quantity.hpp"
-#include "report/comparison.hpp"
-#include "study/compare_permutations.hpp"
-#include "study/compare_plan.hpp"
-#include "study/html.hpp"
 #include "study/progress_bar.hpp"
 #include "study/value_list.hpp"
 
-namespace hopsim {
+namespace hopsim::collectives {
 namespace {
-
-using namespace collectives;
 
 constexpr std::uint64_t any_count = std::numeric_limits<std::uint64_t>::max();
 
@@ -144,9 +142,7 @@ Outcome first_trouble(const Comparisons& comparisons) {
   return outcome;
 }
 
-}  // namespace
-
-int compare_command(const Arguments& arguments) {
+int compare_and_report(const Arguments& arguments) {
   CompareSettings settings;
   if (!parse(arguments, settings)) return 0;
   const ResultFiles files(settings.csv, settings.json, settings.report);
@@ -166,4 +162,7 @@ int compare_command(const Arguments& arguments) {
   return static_cast<int>(outcome);
 }
 
-}  // namespace hopsim
+}  // namespace
+}  // namespace hopsim::collectives
+
+int hopsim::compare_command(const Arguments& arguments) { return collectives::compare_and_report(arguments); }

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <map>
 
+#include "compare/compare_permutations.hpp"
 #include "compiler/words.hpp"
 #include "hopsim/collective.hpp"
 #include "platform/bundled.hpp"
 #include "platform/names.hpp"
 #include "platform/text.hpp"
 #include "run/bundled_files.hpp"
-#include "study/compare_permutations.hpp"
 #include "study/sweep_request.hpp"
 #include "trace/trace.hpp"
 

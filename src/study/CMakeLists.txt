@@ -1,6 +1,5 @@
 find_package(nlohmann_json REQUIRED)
-find_package(yaml-cpp REQUIRED)
-hopsim_module(study nlohmann_json::nlohmann_json yaml-cpp)
+hopsim_module(study nlohmann_json::nlohmann_json)
 
 # expression.cpp loads muParser when it needs it.
 find_package(muparser REQUIRED)

@@ -4,9 +4,9 @@
 
 #include <map>
 
+#include "compare/compare_permutations.hpp"
 #include "hopsim/collective_comparison.hpp"
 #include "kernel/random.hpp"
-#include "study/compare_permutations.hpp"
 
 namespace hopsim::collectives {
 namespace {

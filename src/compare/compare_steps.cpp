@@ -1,5 +1,5 @@
 // The steps come from a run in which every message takes one unit of time and carries labels for data.
-#include "study/compare_steps.hpp"
+#include "compare/compare_steps.hpp"
 
 #include <fmt/format.h>
 

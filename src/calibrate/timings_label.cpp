@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "calibrate/timings_sheet.hpp"
 #include "platform/text.hpp"
-#include "study/timings_sheet.hpp"
 
 namespace hopsim {
 namespace {

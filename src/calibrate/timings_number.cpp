@@ -1,4 +1,4 @@
-#include "study/timings_number.hpp"
+#include "calibrate/timings_number.hpp"
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>

@@ -4,9 +4,9 @@
 #include <map>
 
 #include "collectives/lower_bound.hpp"
+#include "compare/compare_plan.hpp"
+#include "compare/compare_steps.hpp"
 #include "diagnosis/wording.hpp"
-#include "study/compare_plan.hpp"
-#include "study/compare_steps.hpp"
 
 namespace hopsim::collectives {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "calibrate/timings.hpp"
 #include "hopsim/platform.hpp"
-#include "study/timings.hpp"
 
 namespace hopsim {
 

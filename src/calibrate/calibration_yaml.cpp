@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
+#include "calibrate/calibration.hpp"
 #include "description/platform_json.hpp"
 #include "output/json.hpp"
 #include "platform/quantity.hpp"
 #include "platform/text.hpp"
-#include "study/calibration.hpp"
 
 namespace hopsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "study/compare_run.hpp"
+#include "compare/compare_run.hpp"
 
 #include "collectives/executor.hpp"
 #include "diagnosis/conclusion.hpp"

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "calibrate/calibration_fit.hpp"
 #include "hopsim/result.hpp"
 #include "run/scenario.hpp"
-#include "study/calibration_fit.hpp"
 
 namespace hopsim {
 

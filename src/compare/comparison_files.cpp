@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "report/comparison.hpp"
+#include "compare/comparison.hpp"
 
 namespace hopsim::collectives {
 namespace {

@@ -1,4 +1,4 @@
-#include "study/timings.hpp"
+#include "calibrate/timings.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <cmath>
 #include <map>
 
+#include "calibrate/timings_number.hpp"
+#include "calibrate/timings_sheet.hpp"
 #include "platform/quantity.hpp"
 #include "platform/text.hpp"
-#include "study/timings_number.hpp"
-#include "study/timings_sheet.hpp"
 
 namespace hopsim {
 namespace {

@@ -3,10 +3,10 @@
 #include <set>
 
 #include "collectives/lower_bound.hpp"
+#include "compare/compare_plan.hpp"
+#include "compare/compare_steps.hpp"
+#include "compare/html_compare.hpp"
 #include "html/html_page.hpp"
-#include "study/compare_plan.hpp"
-#include "study/compare_steps.hpp"
-#include "study/html.hpp"
 
 namespace hopsim::collectives {
 namespace {

@@ -1,13 +1,13 @@
-#include "study/compare_plan.hpp"
+#include "compare/compare_plan.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "compare/compare_permutations.hpp"
+#include "compare/compare_steps.hpp"
 #include "machine/machine.hpp"
-#include "study/compare_permutations.hpp"
-#include "study/compare_steps.hpp"
 
 namespace hopsim::collectives {
 namespace {

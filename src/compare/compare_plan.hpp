@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "study/compare_run.hpp"
+#include "compare/compare_run.hpp"
 
 namespace hopsim::collectives {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "study/compare_run.hpp"
+#include "compare/compare_run.hpp"
 
 namespace hopsim::collectives {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "compare/comparison.hpp"
 #include "diagnosis/wording.hpp"
-#include "report/comparison.hpp"
 
 namespace hopsim::collectives {
 namespace {

@@ -1,4 +1,4 @@
-#include "study/calibration_fit.hpp"
+#include "calibrate/calibration_fit.hpp"
 
 #include <fmt/core.h>
 

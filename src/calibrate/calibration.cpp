@@ -1,4 +1,4 @@
-#include "study/calibration.hpp"
+#include "calibrate/calibration.hpp"
 
 #include <fmt/format.h>
 

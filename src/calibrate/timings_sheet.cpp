@@ -1,4 +1,4 @@
-#include "study/timings_sheet.hpp"
+#include "calibrate/timings_sheet.hpp"
 
 #include <fmt/core.h>
 
@@ -7,9 +7,9 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/tokenizer.hpp>
 
+#include "calibrate/timings_number.hpp"
 #include "hopsim/refusal.hpp"
 #include "platform/text.hpp"
-#include "study/timings_number.hpp"
 
 namespace hopsim {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <set>
 
+#include "compare/comparison.hpp"
 #include "platform/names.hpp"
 #include "platform/quantity.hpp"
 #include "platform/text.hpp"
-#include "report/comparison.hpp"
 
 namespace hopsim::collectives {
 namespace {

@@ -1,4 +1,4 @@
-#include "study/compare_permutations.hpp"
+#include "compare/compare_permutations.hpp"
 
 #include <fmt/core.h>
 
