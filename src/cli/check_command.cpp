@@ -27,8 +27,7 @@ void add_budget_options(Options& options, check::Budget& budget) {
     budget.schedules = parse_count(text, 1, std::numeric_limits<std::uint64_t>::max());
   });
   options.add_flag("--all", "Go on after the first findings", budget.outlasts_findings);
-  options.add("-j,--jobs", "N", "Schedules to run at once (default: one for each core)",
-              [&](const std::string& text) { budget.jobs = parse_count(text, 1, 4096); });
+  add_jobs_option(options, "Schedules", [&](std::size_t jobs) { budget.jobs = jobs; });
 }
 
 bool parse_check(const Arguments& arguments, CheckSettings& settings) {

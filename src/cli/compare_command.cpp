@@ -56,8 +56,7 @@ bool parse(const Arguments& arguments, CompareSettings& settings) {
   add_argument_options(options, settings);
   options.add_flag("--all", "Also the algorithms that do not suit the platform", settings.question.all);
   options.add_flag("--steps", "Show who sends what to whom in each step", settings.question.steps);
-  options.add("--csv", "FILE", "Write the table for a spreadsheet; - is standard output", settings.csv);
-  options.add("--json", "FILE", "Write the table for scripts; - is standard output", settings.json);
+  add_table_options(options, settings.csv, settings.json);
   options.add("--report", "FILE.html", "Write charts, and pictures of the steps", settings.report);
   options.add_operands("OPERATION[:ALGORITHM]",
                        "oab, aab, aas (the default three), oas, aog, reduce, allreduce, reduce-scatter,\n"

@@ -37,10 +37,8 @@ bool parse(const Arguments& arguments, GenerateSettings& settings) {
   add_platform_options(options, settings.given);
   add_simulation_options(options, settings.given);
   add_run_options(options, settings.given, {"seed", "timeout"});
-  options.add("-j,--jobs", "N", "Variants to run at once (default: one for each core)",
-              [&](const std::string& text) { request.jobs = parse_count(text, 1, 4096); });
-  options.add("--csv", "FILE", "Write the table for a spreadsheet; - is standard output", settings.csv);
-  options.add("--json", "FILE", "Write the table for scripts; - is standard output", settings.json);
+  add_jobs_option(options, "Variants", [&](std::size_t jobs) { request.jobs = jobs; });
+  add_table_options(options, settings.csv, settings.json);
   options.add_operands("SPEC.json", "The specification", settings.files);
 
   const auto end = std::ranges::find(arguments, "--");

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/source_cache.hpp"
+#include "platform/quantity.hpp"
 #include "run/run_options.hpp"
 #include "run/run_program.hpp"
 
@@ -61,6 +62,18 @@ void add_simulation_options(Options& options, Scenario& given) {
 void add_running_options(Options& options, Scenario& given) {
   add_simulation_options(options, given);
   add_run_options(options, given, {"stdout", "timeout"});
+}
+
+void add_table_options(Options& options, std::optional<std::string>& csv, std::optional<std::string>& json) {
+  options.add("--csv", "FILE", "Write the table for a spreadsheet; - is standard output", csv);
+  options.add("--json", "FILE", "Write the table for scripts; - is standard output", json);
+}
+
+void add_jobs_option(Options& options, const std::string& runs,
+                     const std::function<void(std::size_t)>& take) {
+  constexpr std::uint64_t most_jobs = 4096;
+  options.add("-j,--jobs", "N", runs + " to run at once (default: one for each core)",
+              [take](const std::string& text) { take(parse_count(text, 1, most_jobs)); });
 }
 
 Scenario combine(const Arguments& command, const Scenario& given) {

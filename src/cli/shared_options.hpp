@@ -26,6 +26,12 @@ void add_simulation_options(Options& options, Scenario& given);
 // The same, with --stdout and --timeout.
 void add_running_options(Options& options, Scenario& given);
 
+// --csv and --json, for a command that prints a table.
+void add_table_options(Options& options, std::optional<std::string>& csv, std::optional<std::string>& json);
+
+// -j. `runs` is what the command calls them.
+void add_jobs_option(Options& options, const std::string& runs, const std::function<void(std::size_t)>& take);
+
 // The scenario for PROGRAM [ARG...], with what the options gave in place of its own settings. Claims its
 // inputs.
 Scenario combine(const Arguments& command, const Scenario& given);

@@ -88,11 +88,9 @@ bool parse(const Arguments& arguments, Settings& settings) {
   add_lists(options, settings.request);
   add_comparison(options, settings.request);
   add_running_options(options, settings.given);
-  options.add("--csv", "FILE", "Write the table for a spreadsheet; - is standard output", settings.csv);
-  options.add("--json", "FILE", "Write the table for scripts; - is standard output", settings.json);
+  add_table_options(options, settings.csv, settings.json);
   options.add("--report", "FILE.html", "Write charts of time, speed-up and efficiency", settings.report);
-  options.add("-j,--jobs", "N", "Points to run at once (default: one for each core)",
-              [&](const std::string& text) { settings.jobs = parse_count(text, 1, 4096); });
+  add_jobs_option(options, "Points", [&](std::size_t jobs) { settings.jobs = jobs; });
   options.add_flag("--resume", "Keep the rows that an unfinished sweep saved", settings.resume);
   add_sharing(options, settings);
   options.add_program(settings.command);

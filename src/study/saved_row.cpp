@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "description/platform_json.hpp"
+#include "run/run_options.hpp"
 
 namespace hopsim {
 
@@ -29,6 +30,15 @@ nlohmann::json launches_json(const Scenario& scenario) {
   return json;
 }
 
+// Without those that only say what the platform is, since that has many spellings.
+nlohmann::json options_json(Scenario scenario) {
+  scenario.platform = {};
+  scenario.changes = {};
+  nlohmann::json json;
+  for (const RunOption& option : run_options()) json[option.name] = option.texts(scenario);
+  return json;
+}
+
 // CBOR keeps bytes that are not UTF-8.
 template <class Json>
 Digest digest_of_json(const Json& json) {
@@ -44,9 +54,7 @@ Digest settings_digest(const Scenario& scenario) {
   return digest_of_json(nlohmann::json::array(
       {digest_of_json(nlohmann::json(platform_json(platform))), platform.simgrid ? platform.simgrid->xml : "",
        std::filesystem::current_path().string(), launches_json(scenario), scenario.values,
-       or_null(scenario.map), or_null(scenario.compute), or_null(scenario.seed), or_null(scenario.timeout),
-       or_null(scenario.until), or_null(scenario.stdin_file), or_null(scenario.stdout_file),
-       or_null(scenario.hostfile)}));
+       options_json(scenario)}));
 }
 
 std::string to_line(const SavedRow& row) {
