@@ -45,9 +45,7 @@ std::vector<Message*> Conductor::candidates(Task& task, const Pattern& pattern, 
   more = only != nullptr ? Offer::More::never : Offer::More::by_message;
   if (only != nullptr) return {only};
   if (pattern.source != Pattern::any) return {};
-  std::vector<Message*> all = task.mailbox().find_from_each_sender(pattern);
-  std::ranges::sort(all, {}, sender_of);
-  return all;
+  return task.mailbox().find_from_each_sender(pattern);
 }
 
 // A message that an earlier receive could take is no option until that one has taken another.

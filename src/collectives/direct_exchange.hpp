@@ -16,7 +16,7 @@ struct Parcel {
 // receives and sends are posted at once. Only the running task may call it.
 class DirectExchange {
  public:
-  // `in` must outlive it.
+  // `out` and `in` must outlive it, and not overlap.
   DirectExchange(Task& task, const Group& group, std::span<const Parcel> out, std::span<const Parcel> in);
 
   // As those of an Executor.
@@ -25,7 +25,8 @@ class DirectExchange {
 
  private:
   Task& task_;
-  std::span<const Parcel> in_;
+  Lender* lender_;
+  std::span<const Parcel> out_, in_;
   std::vector<RequestPtr> sends_, receives_;
   std::size_t received_ = 0;
 };

@@ -9,12 +9,32 @@ void Party::prepare_output() {
   task.pay();
 }
 
-void Party::output(Channel& channel, std::uint64_t bytes, std::span<const std::byte> data, int encoding) {
+inline MessagePtr Party::new_message(std::uint64_t bytes, int encoding) {
   MessagePtr message = machine_.new_message(task);
   message->envelope = {};
   message->bytes = bytes;
   message->encoding = encoding;
+  return message;
+}
+
+void Party::output(Channel& channel, std::uint64_t bytes, std::span<const std::byte> data) {
+  MessagePtr message = new_message(bytes, 0);
   message->payload.append(data.data(), data.size());
+  offer_on(channel, std::move(message));
+}
+
+void Party::output_in_place(Channel& channel, std::uint64_t bytes, std::span<const std::byte> data,
+                            int encoding) {
+  MessagePtr message = new_message(bytes, encoding);
+  if (data.size() < Lender::fewest_bytes)
+    message->payload.append(data.data(), data.size());
+  else
+    lender_.lend(data, message->payload);
+  offer_on(channel, std::move(message));
+  if (lender_.has_loans()) lender_.recall_all();
+}
+
+void Party::offer_on(Channel& channel, MessagePtr message) {
   const RequestPtr send = task.offer(std::move(message));
   offered_ = send.get();
   channel.writer = this;

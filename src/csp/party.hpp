@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "machine/chooser.hpp"
+#include "machine/lender.hpp"
 
 namespace hopsim::csp {
 
@@ -39,7 +40,9 @@ class Party : private Event {
   // Pays the overhead of a send, before each output().
   void prepare_output();
   // The channel must have no other writer; no other reader. The task must owe nothing.
-  void output(Channel& channel, std::uint64_t bytes, std::span<const std::byte> data, int encoding = 0);
+  void output(Channel& channel, std::uint64_t bytes, std::span<const std::byte> data);
+  // The same for data that stays as and where it is meanwhile, which saves a copy.
+  void output_in_place(Channel& channel, std::uint64_t bytes, std::span<const std::byte> data, int encoding);
   MessagePtr input(Channel& channel);
 
   // Waits until one of `guards` is ready, and returns its index. The caller then inputs from its channel.
@@ -61,6 +64,8 @@ class Party : private Event {
     const Instant now = machine_.now();
     spent_[std::exchange(state_, state)].ps += (now - std::exchange(since_, now)).ps;
   }
+  MessagePtr new_message(std::uint64_t bytes, int encoding);
+  void offer_on(Channel& channel, MessagePtr message);
   void arrive_at(Channel& channel);
   void withdraw();
 
@@ -80,6 +85,7 @@ class Party : private Event {
   Request* offered_ = nullptr;  // while it outputs
   Instant since_;
   decltype(ProcessTimes::in) spent_{};
+  Lender lender_;
 };
 
 }  // namespace hopsim::csp

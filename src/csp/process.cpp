@@ -43,7 +43,7 @@ void Process::fork(const occam::Par& started, const Site* site, std::uint64_t nu
 
 Cell Process::load(const Variable& variable, Cell offset, const Site* site) {
   if (!variable.table.empty()) return variable.table[offset];
-  if (variable.first_watch) claim_reading(variable, offset, site);
+  if (variable.first_watch) claim_reading(variable, offset, 1, site);
   return home_of(variable).cells[variable.first + offset];
 }
 
@@ -61,8 +61,7 @@ std::span<const Cell> Process::read(const Elements& elements) {
   const Variable& variable = *elements.variable;
   const Cell offset = value(*elements.offset), count = value(*elements.count);
   if (!variable.table.empty()) return std::span(variable.table).subspan(offset, count);
-  if (variable.first_watch)
-    for (Cell i = 0; i < count; ++i) claim_reading(variable, offset + i, elements.site);
+  if (variable.first_watch) claim_reading(variable, offset, count, elements.site);
   return std::span(home_of(variable).cells).subspan(variable.first + offset, count);
 }
 

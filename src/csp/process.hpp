@@ -2,12 +2,12 @@
 // loop starts the same ones again.
 #pragma once
 
-#include <array>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "csp/party.hpp"
+#include "csp/watches.hpp"
 #include "occam/model.hpp"
 
 namespace hopsim::csp {
@@ -17,21 +17,6 @@ using occam::Elements;
 using occam::Expression;
 using occam::Site;
 using occam::Variable;
-
-struct Process;
-
-// The latest use of a variable or of one end of a channel.
-struct Claim {
-  const Process* by = nullptr;
-  const Site* site = nullptr;
-  std::uint64_t fork = 0;  // that started the process
-};
-
-// Two readers stand for all: those that parted highest in the tree.
-struct Claims {
-  Claim writer;
-  std::array<Claim, 2> readers;
-};
 
 struct DeclaredChannel : Channel {
   const Process* home = nullptr;
@@ -56,7 +41,7 @@ struct Process {
     const Variable& variable = *elements.variable;
     const Cell offset = value(*elements.offset), count = value(*elements.count);
     if (variable.first_watch) [[unlikely]]
-      for (Cell i = 0; i < count; ++i) claim_writing(variable, offset + i, elements.site);
+      claim_writing(variable, offset, count, elements.site);
     return std::span(home_of(variable).cells).subspan(variable.first + offset, count);
   }
   DeclaredChannel& use(const Elements& channel, bool writes) {
@@ -90,7 +75,7 @@ struct Process {
   std::uint64_t started_by = 0;  // the number of that fork
   std::vector<Cell> cells;
   std::vector<DeclaredChannel> channels;
-  std::vector<Claims> watches;
+  Watches watches;
   std::vector<Process> children;
 
   const occam::Par* par = nullptr;  // of its parent
@@ -114,8 +99,8 @@ struct Process {
 
   // sharing.cpp
   const Process* parted_at(const Claim& claim) const;
-  void claim_reading(const Variable& variable, Cell offset, const Site* site);
-  void claim_writing(const Variable& variable, Cell offset, const Site* site);
+  void claim_reading(const Variable& variable, Cell first, Cell count, const Site* site);
+  void claim_writing(const Variable& variable, Cell first, Cell count, const Site* site);
   void check_end(const DeclaredChannel& channel, bool writes, const Site* site) const;
 };
 

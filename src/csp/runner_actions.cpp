@@ -51,7 +51,7 @@ void Runner::run(const occam::Output& output, const Site* site) {
   steps_ += cells.size() / 8;
   begin("output", site);
   party_->prepare_output();
-  party_->output(channel, bytes, std::as_bytes(cells), static_cast<int>(type));
+  party_->output_in_place(channel, bytes, std::as_bytes(cells), static_cast<int>(type));
   defer_to_high_priority();
 }
 

@@ -20,6 +20,13 @@ std::string whereabouts(const Claim& claim) {
                   variable.element_name(offset), deed, use.by->name(), other_deed, whereabouts(other)));
 }
 
+void for_each_claims(Process& home, const Variable& variable, Cell first, Cell count, const auto& visit) {
+  const auto base = static_cast<Cell>(variable.first_watch.value_or(0));
+  home.watches.for_each(base + first, count, [&](std::size_t watch, Claims& claims) {
+    visit(static_cast<Cell>(watch) - base, claims);
+  });
+}
+
 }  // namespace
 
 // The process whose open PAR has this one and the claim in different branches, if there is one.
@@ -33,24 +40,28 @@ const Process* Process::parted_at(const Claim& claim) const {
   return claim.fork >= mine->parent->latest_fork ? mine->parent : nullptr;
 }
 
-void Process::claim_reading(const Variable& variable, Cell offset, const Site* site) {
-  auto& [writer, readers] = home_of(variable).watches[*variable.first_watch + offset];
+void Process::claim_reading(const Variable& variable, Cell first, Cell count, const Site* site) {
   const Claim use{this, site, started_by};
-  if (parted_at(writer) != nullptr) refuse_sharing(variable, offset, use, "read", writer, "written");
-  const Process *first = parted_at(readers[0]), *second = parted_at(readers[1]);
-  if (first == nullptr)
-    readers[0] = use;
-  else if (second == nullptr || second == first)
-    readers[1] = use;
+  for_each_claims(home_of(variable), variable, first, count, [&](Cell offset, Claims& claims) {
+    auto& [writer, readers] = claims;
+    if (parted_at(writer) != nullptr) refuse_sharing(variable, offset, use, "read", writer, "written");
+    const Process *one = parted_at(readers[0]), *other = parted_at(readers[1]);
+    if (one == nullptr)
+      readers[0] = use;
+    else if (other == nullptr || other == one)
+      readers[1] = use;
+  });
 }
 
-void Process::claim_writing(const Variable& variable, Cell offset, const Site* site) {
-  auto& [writer, readers] = home_of(variable).watches[*variable.first_watch + offset];
+void Process::claim_writing(const Variable& variable, Cell first, Cell count, const Site* site) {
   const Claim use{this, site, started_by};
-  if (parted_at(writer) != nullptr) refuse_sharing(variable, offset, use, "written", writer, "written");
-  for (const Claim& reader : readers)
-    if (parted_at(reader) != nullptr) refuse_sharing(variable, offset, use, "written", reader, "read");
-  writer = use;
+  for_each_claims(home_of(variable), variable, first, count, [&](Cell offset, Claims& claims) {
+    auto& [writer, readers] = claims;
+    if (parted_at(writer) != nullptr) refuse_sharing(variable, offset, use, "written", writer, "written");
+    for (const Claim& reader : readers)
+      if (parted_at(reader) != nullptr) refuse_sharing(variable, offset, use, "written", reader, "read");
+    writer = use;
+  });
 }
 
 void Process::check_end(const DeclaredChannel& channel, bool writes, const Site* site) const {

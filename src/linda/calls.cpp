@@ -50,7 +50,7 @@ void fill_in_sequence(std::size_t number, const linda_field& wildcard, std::stri
                                ends ? "bytes" : "items", count + ends));
   else if (ends)
     static_cast<char*>(place)[count] = '\0';
-  std::ranges::copy(value, static_cast<char*>(place));
+  std::memcpy(place, value.data(), value.size());
 }
 
 bool get(Process& process, Fields fields, bool takes, bool waits) {

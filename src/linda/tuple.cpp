@@ -62,18 +62,18 @@ Tuple::Tuple(Fields fields) : size_(fields.size()) {
     if (field.role == LINDA_VALUE)
       room += field.is_sequence ? sizeof(Length) + field.count * field.size : field.size;
   }
-  bytes_.reserve(room);
-  for (const linda_field& field : fields)
-    append_bytes(bytes_, Type{field.kind, field.is_sequence, field.size});
+  void* next = bytes_.extend(room);
+  const auto put = [&](const auto& thing) { next = mempcpy(next, &thing, sizeof thing); };
+  for (const linda_field& field : fields) put(Type{field.kind, field.is_sequence, field.size});
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const linda_field& field = fields[i];
     if (field.role != LINDA_VALUE) continue;
     known_ |= Mask{1} << i;
     if (field.is_sequence) {
-      append_bytes(bytes_, static_cast<Length>(field.count));
-      bytes_.append(static_cast<const char*>(field.value.data), field.count * field.size);
+      put(static_cast<Length>(field.count));
+      if (field.count > 0) next = mempcpy(next, field.value.data, field.count * field.size);
     } else {
-      bytes_.append(reinterpret_cast<const char*>(&field.value), field.size);
+      next = mempcpy(next, &field.value, field.size);
     }
   }
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "linda.h"
+#include "machine/payload.hpp"
 
 namespace hopsim::linda {
 
@@ -37,7 +38,7 @@ class Tuple {
   bool knows(std::size_t field) const { return (known_ >> field & 1) != 0; }
 
   // Equal if the fields have the same types.
-  std::string_view signature() const { return {bytes_.data(), size_ * sizeof(Type)}; }
+  std::string_view signature() const { return {text_of_bytes(), size_ * sizeof(Type)}; }
   // Equal if the signatures and these fields, which it must know, are.
   std::string key(Mask fields) const;
   // The same without building it, for tuples of one signature.
@@ -61,14 +62,16 @@ class Tuple {
   template <class Visit>
   void for_each_key_field(Mask fields, Visit visit) const;
 
-  std::string bytes_;  // the types, and then the values
+  const char* text_of_bytes() const { return reinterpret_cast<const char*>(bytes_.data()); }
+
+  Payload bytes_;  // the types, and then the values
   Mask known_ = 0;
   std::uint32_t size_ = 0;
 };
 
 template <class Visit>
 void Tuple::for_each_value(Visit visit) const {
-  const char* next = bytes_.data() + signature().size();
+  const char* next = text_of_bytes() + signature().size();
   for (std::size_t field = 0; field < size_; ++field) {
     if (!knows(field)) continue;
     const Type own = type(field);

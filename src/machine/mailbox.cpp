@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "machine/queues.hpp"
+#include "machine/task.hpp"
 
 namespace hopsim {
 namespace {
@@ -35,7 +36,7 @@ std::size_t hash_of(const Envelope& envelope) {
 class Mailbox::Index {
  public:
   // By pattern, sender and arrival.
-  using BySender = std::map<std::tuple<Envelope, const Task*, std::uint64_t>, Message*>;
+  using BySender = std::map<std::tuple<Envelope, TaskId, std::uint64_t>, Message*>;
 
   explicit Index(List& messages) : messages_(messages) {
     for (Message& message : messages) add(message);
@@ -62,7 +63,7 @@ class Mailbox::Index {
   }
 
   BySender::key_type sender_key(const Message& message, unsigned wildcards) const {
-    return {blurred(message.envelope, wildcards), message.sender, entries_[message.place].arrival};
+    return {blurred(message.envelope, wildcards), message.sender->id(), entries_[message.place].arrival};
   }
 
   void add(Message& message) {
@@ -140,7 +141,7 @@ Message* Mailbox::find_from(const Task& sender, const Pattern& pattern) {
   };
   if (const auto found = scan(messages_, matches)) return *found;
   const Index::BySender& table = index().by_sender(wildcards_of(pattern));
-  const auto oldest = table.lower_bound({pattern, &sender, 0});
+  const auto oldest = table.lower_bound({pattern, sender.id(), 0});
   return oldest != table.end() && matches(*oldest->second) ? oldest->second : nullptr;
 }
 
@@ -151,13 +152,17 @@ std::vector<Message*> Mailbox::find_from_each_sender(const Pattern& pattern) {
       found.push_back(&message);
     return false;
   };
-  if (scan(messages_, note)) return found;
+  if (scan(messages_, note)) {
+    std::ranges::sort(found, {}, [](const Message* message) { return message->sender->id(); });
+    return found;
+  }
   found.clear();
   const Index::BySender& table = index().by_sender(wildcards_of(pattern));
-  auto next = table.lower_bound({pattern, nullptr, 0});
+  auto next = table.lower_bound({pattern, 0, 0});
   while (next != table.end() && std::get<Envelope>(next->first) == pattern) {
-    const Task* sender = found.emplace_back(next->second)->sender;
-    if (++next != table.end() && std::get<const Task*>(next->first) == sender)
+    const TaskId sender = std::get<1>(next->first);
+    found.push_back(next->second);
+    if (++next != table.end() && std::get<1>(next->first) == sender)
       next = table.upper_bound({pattern, sender, UINT64_MAX});
   }
   return found;

@@ -26,7 +26,7 @@ class Mailbox {
     return pattern.matches(messages_.front().envelope) ? &messages_.front() : search(pattern);
   }
 
-  // For a Chooser: the oldest match of one sender, and of each, in no particular order.
+  // For a Chooser: the oldest match of one sender, and of each in the order of their ids.
   Message* find_from(const Task& sender, const Pattern& pattern);
   std::vector<Message*> find_from_each_sender(const Pattern& pattern);
   // The latest that has come before it from its sender, in its context.

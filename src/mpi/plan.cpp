@@ -88,6 +88,13 @@ Lender* Plan::lender_for(const Step& step) const {
                                                                                                : nullptr;
 }
 
+Lender* Plan::lender_for(const Exchange& exchange) const {
+  const auto can_go = [this](const collectives::Parcel& parcel) {
+    return parcel.bytes.size() < Lender::fewest_bytes || is_within_reach(self, parcel.bytes.data());
+  };
+  return std::ranges::all_of(exchange.out, can_go) ? &self.lender : nullptr;
+}
+
 const collectives::Algorithm& Plan::algorithm_for(const Step& step, const collectives::Collective& call,
                                                   bool host_by_host) const {
   const bool sizes_known = step.operation == Operation::aab || !step.unequal;
@@ -126,8 +133,8 @@ void Plan::begin(const Step& step) {
 void Plan::begin(const Exchange& exchange) {
   partners_ = comm.peers;
   declare_type_sent();
-  exchange_ = std::make_unique<collectives::DirectExchange>(self.task, group_of(partners_), exchange.out,
-                                                            exchange.in);
+  exchange_ = std::make_unique<collectives::DirectExchange>(
+      self.task, group_of(partners_, lender_for(exchange)), exchange.out, exchange.in);
 }
 
 void Plan::declare_type_sent() {

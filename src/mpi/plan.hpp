@@ -76,10 +76,11 @@ class Plan final {
     Parcels out, in;
   };
 
-  collectives::Group group_of(std::span<Task* const> members, Lender* lender = nullptr) const;
+  collectives::Group group_of(std::span<Task* const> members, Lender* lender) const;
   const collectives::Algorithm& algorithm_for(const Step& step, const collectives::Collective& call,
                                               bool host_by_host) const;
   Lender* lender_for(const Step& step) const;
+  Lender* lender_for(const Exchange& exchange) const;
   void begin(const Step& step);
   void begin(const Exchange& exchange);
   void declare_type_sent();

@@ -8,6 +8,7 @@
 
 #include "compiler/shared_library.hpp"
 #include "hopsim/refusal.hpp"
+#include "kernel/copy_bytes.hpp"
 
 // From libgcc: they tell the unwinder of code that the dynamic linker does not know.
 extern "C" void __register_frame(const void* tables);
@@ -118,7 +119,7 @@ Program::Image& Program::take_image(SharedBytes::Tenant& tenant, bool is_private
   ++image.tasks;
   image.data.hand_to(tenant);
   if (!fresh && data_size() <= most_copied) {
-    std::ranges::copy(initial_data_, image.data.bytes().begin());
+    copy_bytes(image.data.bytes().data(), initial_data_.data(), initial_data_.size());
     object_.relocate(image.base);
   }
   return image;

@@ -12,6 +12,11 @@ def test_the_receiver_gets_what_was_sent(hopsim, scene):
     assert play(hopsim, "long", scene, "-n", 5).result["tasks"] == 5
 
 
+@pytest.mark.parametrize("items", [2500, 50_000])
+def test_neighbours_get_what_was_sent(hopsim, items):
+    assert play(hopsim, "long", "neighbours", "-n", 5, number=items).result["tasks"] == 5
+
+
 def test_a_message_that_has_arrived_outlives_its_senders_host(hopsim):
     done = play(hopsim, "long", "the_senders_host_fails", "-n", 2, "--set", "failures=[{host: 0, at: 1 s}]",
                 status=None)

@@ -41,6 +41,7 @@ TEST(Mailbox, FindsWhatAPlainSearchFinds) {
     }
     const std::vector<Message*> each = mailbox.find_from_each_sender(pattern);
     ASSERT_EQ(each.size(), oldest.size());
+    ASSERT_TRUE(std::ranges::is_sorted(each, {}, [](Message* message) { return message->sender->id(); }));
     for (Message* message : each) ASSERT_EQ(message, oldest[message->sender]);
     ASSERT_EQ(mailbox.find_from(sender, pattern), oldest[&sender]);
     ASSERT_EQ(mailbox.find(pattern), first);

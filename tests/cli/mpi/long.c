@@ -118,6 +118,18 @@ SCENE(a_buffer_is_not_all_there) {
   MPI_Wait(&request, IGNORE);
 }
 
+SCENE(neighbours) {
+  MPI_Comm ring;
+  MPI_Cart_create(WORLD, 1, &size, (int[]){1}, 0, &ring);
+  int *out = made(rank), *in = malloc(2 * LONG * sizeof(int));
+  MPI_Request request;
+  MPI_Ineighbor_allgather(out, number, MPI_INT, in, number, MPI_INT, ring, &request);
+  sleep(rank % 2);
+  MPI_Wait(&request, IGNORE);
+  filled(out, LONG, -1);
+  CHECK(holds(in, number, neighbour(-1)) && holds(in + number, number, neighbour(1)));
+}
+
 /* Ranks come late by turns, and spoil their input when they leave. Blocks have `number` items. */
 SCENE(collectives) {
   const int all = number * size, sum = 7 * size * (size - 1) / 2;
