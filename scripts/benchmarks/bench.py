@@ -3,8 +3,11 @@ import os
 import sys
 import tempfile
 
+import bulk
 import checks
 import csp_ring
+import growth
+import irregular
 import message_rates
 import mpi_calls
 import producing
@@ -16,7 +19,7 @@ import tracing
 import tuples
 
 MODULES = (message_rates, mpi_calls, pvm_calls, csp_ring, runs, studies, checks, reports, tracing, tuples,
-           producing)
+           producing, irregular, bulk, growth)
 ROWS = [row for module in MODULES for row in module.ROWS]
 
 
@@ -30,7 +33,7 @@ def main(words: list[str]) -> int:
         for row in rows:
             verdict = row.run()
             missed += not verdict.met
-            print(f"{row.name:42}{verdict.measured:46}{verdict.target:20}{'met' if verdict.met else 'MISSED'}",
+            print(f"{row.name:46}{verdict.measured:46}{verdict.target:20}{'met' if verdict.met else 'MISSED'}",
                   flush=True)
     return 1 if missed else 0
 
