@@ -16,7 +16,7 @@ extern "C" {
 #endif
 
 /* Raised whenever programs must be rebuilt. */
-enum { HOPSIM_ABI_VERSION = 5 };
+enum { HOPSIM_ABI_VERSION = 6 };
 
 /* When every run begins, in seconds of Unix time: 1 January 2000, UTC. */
 enum { HOPSIM_FIRST_DATE = 946684800 };
@@ -50,6 +50,11 @@ struct hopsim_program_info {
   /* Says what a signal from another task does, and keeps it pending if it is blocked. */
   enum hopsim_signal_effect (*offer_signal)(int number);
   int (*raise)(int number);
+  int (*catches_signals)(void);
+  /* All code from here on is counted, unless `uncounted` says otherwise. The libraries come before it. */
+  const char* counted_code;
+  /* Null unless counted code has thread-local variables, or keeps the address of errno or the like. */
+  const char* tied_to_thread;
 };
 
 /* Counted code subtracts its operations from the budget, and calls hopsim_budget_spent when it is negative.

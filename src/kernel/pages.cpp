@@ -8,9 +8,9 @@
 
 namespace hopsim {
 
-Pages::Pages(std::size_t size)
+Pages::Pages(std::size_t size, void* wish)
     : begin_(static_cast<std::byte*>(
-          mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))),
+          mmap(wish, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))),
       size_(size) {
   if (begin_ == MAP_FAILED) throw std::bad_alloc();
 }

@@ -8,7 +8,8 @@ namespace hopsim {
 // Zeroed memory that costs nothing until it is touched.
 class Pages {
  public:
-  explicit Pages(std::size_t size);
+  // They begin at `wish` if that is given and free.
+  explicit Pages(std::size_t size, void* wish = nullptr);
   Pages(const Pages&) = delete;
   ~Pages();
 

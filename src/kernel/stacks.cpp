@@ -58,16 +58,18 @@ Stack& Stacks::choose() {
     unused_.pop_back();
     if (stack.fibers == 0) return stack;
   }
-  if (expected_ > most_without_sharing && !all_.empty()) {
+  if (expected_ > most_without_sharing && !all_.empty() && !all_.back().reserved) {
     const Fiber* latest = all_.back().resident;
     if (latest == nullptr || latest->depth() <= cheap_to_copy) return all_.back();
   }
-  if (all_.size() == most_stacks) return all_[next_shared_++ % most_stacks];
+  while (all_.size() == most_stacks)
+    if (Stack& stack = all_[next_shared_++ % most_stacks]; !stack.reserved) return stack;
   // Tops at one offset in their pages would all compete for the same cache sets.
   return all_.emplace_back(size_, all_.size() * 7 % 48 * 64);
 }
 
 void Stacks::give_back(Stack& stack) {
+  stack.reserved = false;
   if (--stack.fibers == 0) unused_.push_back(&stack);
 }
 

@@ -23,6 +23,7 @@ struct Stack {
   std::byte* top;
   Fiber* resident = nullptr;  // whose frames it holds now
   std::size_t fibers = 0;
+  bool reserved = false;  // for the one fiber that it has
   Pages pages;
 };
 

@@ -38,7 +38,7 @@ class Body {
   // Called by the task: equal values mean that its code is in the same state. None if that cannot be told.
   virtual std::optional<std::uint64_t> fingerprint() const { return {}; }
 
-  // The sites of the calls that it is in, if it interprets the program, so that its fiber does not tell.
+  // The sites of the calls that it is in, if its fiber does not tell, as when it interprets the program.
   virtual std::optional<CallStack> call_stack() const { return {}; }
 
   // Called when the task is killed, perhaps while another one is running.

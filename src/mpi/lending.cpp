@@ -27,6 +27,16 @@ bool can_lend(const Rank& self, const Items& items) {
          is_within_reach(self, items.first_byte());
 }
 
+// A program that misuses a buffer in flight must still do the same on any number of threads.
+bool Rank::lends_memory() {
+  bool lends = lender.has_loans() || requests.busy();
+  requests.for_each([&](const Request& request) {
+    lends |= request.pending && !request.done() && request.transfer.mode == Mode::receive &&
+             can_lend(*this, request.transfer.items);
+  });
+  return lends;
+}
+
 void end_loan(Rank& self, Request& send) {
   const Message* message = std::exchange(send.lent, nullptr);
   self.lender.recall(message, self.lender.is_lent(message) ? place_for(*message) : nullptr);

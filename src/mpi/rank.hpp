@@ -113,6 +113,7 @@ class Rank final : public Process::Attachment {
 
   void exiting(int status) override;
   void dying() override { lender.recall_all(); }
+  bool lends_memory() override;
 
   World& world;
   Task& task;

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "compiler/abi.h"
+#include "compiler/gate.h"
 #include "hopsim.h"
 #include "machine/machine.hpp"
 #include "machine/observer.hpp"
@@ -77,7 +78,10 @@ void hopsim_record(const char* name, double value) {
   process.records()[key] = value;
 }
 
-void hopsim_budget_spent() { Process::running().let_others_run(); }
+void hopsim_budget_spent() {
+  HOPSIM_PASS_GATE();
+  Process::running().let_others_run();
+}
 
 void hopsim_catch_up() { Process::running().catch_up(); }
 

@@ -8,6 +8,7 @@
 #include "compiler/source_cache.hpp"
 #include "hopsim/refusal.hpp"
 #include "kernel/random.hpp"
+#include "program/threads.hpp"
 
 namespace hopsim {
 
@@ -58,6 +59,7 @@ Program* startable(Program* program) {
 Launcher::Launcher(Machine& machine, ComputeMode mode, std::uint64_t seed, std::FILE* output)
     : machine_(machine), mode_(mode), surroundings_{.terminal = Terminal(output)} {
   surroundings_.first_pid = 1000 + static_cast<int>(Random(seed).below(30'000));
+  surroundings_.threads = wanted_threads();
 }
 
 // Processes refer to the programs and the terminal, so they go first.

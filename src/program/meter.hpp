@@ -42,6 +42,10 @@ class Meter {
     return {counted_time(static_cast<double>(operations)), operations};
   }
 
+  // The operations that read() would give.
+  std::int64_t unread() const { return budget_at_reading_ - hopsim_budget; }
+
+  bool counts() const { return ps_per_counted_ > 0; }
   // Zero unless the mode is `counted`.
   Duration counted_time(double operations) const { return Duration::rounded(operations * ps_per_counted_); }
 
@@ -49,6 +53,7 @@ class Meter {
   // killed, and a large one keeps a long computation in the cache.
   void raise_allowance() { allowance_ = std::min(2 * allowance_, largest_allowance); }
   void reset_allowance() { allowance_ = first_allowance; }
+  std::int64_t allowance() const { return allowance_; }
 
  private:
   static constexpr std::int64_t first_allowance = 1 << 16, largest_allowance = 1 << 26;

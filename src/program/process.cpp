@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include "machine/machine.hpp"
+#include "program/crew.hpp"
 #include "program/debugger.hpp"
 #include "program/fingerprint.hpp"
+#include "program/stretch.hpp"
 
 namespace hopsim {
 namespace {
@@ -27,6 +29,8 @@ Process::Process(Surroundings& surroundings, std::shared_ptr<const Command> comm
       streams_(surroundings.terminal.streams()),
       surroundings_(surroundings),
       command_(std::move(command)) {}
+
+Process::~Process() = default;
 
 int Process::pid() const { return surroundings_.first_pid + static_cast<int>(task_->id()); }
 
@@ -91,6 +95,8 @@ char** Process::environment() {
 
 // A flag that was left in a program is no reason to refuse it.
 void Process::stop_in_debugger(bool by_name) {
+  surroundings_.threads = 1;  // gdb would stop at every gate
+  if (surroundings_.crew) surroundings_.crew->dismiss();
   surroundings_.terminal.unbuffer();
   std::string failure;
   try {
@@ -144,9 +150,17 @@ void Process::catch_up() {
   task_->pay();
 }
 
+// A long turn foretells another, or has been charged for a long loop that is yet to run.
 void Process::let_others_run() {
+  constexpr std::int64_t worth_a_thread = 1 << 23;
+  const bool is_long = meter_.unread() >= worth_a_thread;
   account();
   meter_.raise_allowance();
+  if (is_long && prepare_stretch()) return stretch_->set_aside();  // this may return on a helper thread
+  pay_for_turn();
+}
+
+void Process::pay_for_turn() {
   task_->pay();
   if (task_->machine().events().halted()) task_->stop_run(Outcome::stopped);
   meter_.start();

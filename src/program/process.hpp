@@ -23,7 +23,9 @@
 
 namespace hopsim {
 
+class Crew;
 class Debugger;
+class Stretch;
 
 // What a process is started with. Processes that start together share one.
 struct Command {
@@ -44,6 +46,8 @@ struct Surroundings {
   Records records;
   Debugger* debugger = nullptr;
   std::map<std::shared_ptr<const Command>, std::vector<char*>> shared_environments;
+  std::size_t threads = 1;
+  std::shared_ptr<Crew> crew;  // none until a task computes for long
 };
 
 // A task that runs a compiled program.
@@ -56,11 +60,14 @@ class alignas(cache_line) Process final : public Body {
     virtual void exiting(int /*status*/) {}
     // Called when the task is killed, while it still has its memory.
     virtual void dying() {}
+    // Whether others may touch its memory while it computes.
+    virtual bool lends_memory() { return false; }
     // What fork() returns, if the front end has a process for it to start.
     virtual std::optional<int> fork() { return {}; }
   };
 
   Process(Surroundings& surroundings, std::shared_ptr<const Command> command, Meter meter);
+  ~Process() override;
 
   // For a library call that takes no simulated time and looks at nothing outside the task.
   static Process& running() { return *running_; }
@@ -146,6 +153,7 @@ class alignas(cache_line) Process final : public Body {
   void switch_in() override;
   void preload() const override;
   std::optional<std::uint64_t> fingerprint() const override;
+  std::optional<CallStack> call_stack() const override;
   void killed() override;
   void interrupted() override;
 
@@ -162,6 +170,9 @@ class alignas(cache_line) Process final : public Body {
       output_->release(*task_);
     task_->add_work(work.time, work.operations);
   }
+  void pay_for_turn();
+  bool could_compute_early() const;
+  [[gnu::noinline]] bool prepare_stretch();
   Output& output();
   void visit_globals(const std::function<void()>& visit);
   hopsim_signal_effect effect_of(int signal_number);
@@ -190,6 +201,7 @@ class alignas(cache_line) Process final : public Body {
   sigjmp_buf way_out_{};
   Outcome abandoned_as_ = Outcome::failed;
   std::unique_ptr<Mishap> mishap_;
+  std::unique_ptr<Stretch> stretch_;
   std::bitset<NSIG> signals_sent_, signals_to_raise_;
   bool stopped_ = false;  // by SIGSTOP
   bool has_handled_a_signal_ = false;

@@ -69,6 +69,9 @@ Program::Program(std::filesystem::path executable, std::filesystem::path origin)
     throw not_ours(executable_, "another version of hopsim built it");
   refuse_if_libraries_changed(executable_);
   uncounted_ = info_->uncounted;
+  // Tasks may share mapped memory. The inline form of putc_unlocked fills a buffer that a kill would flush.
+  suits_any_thread_ =
+      info_->tied_to_thread == nullptr && !imports_one_of(object_, {"mmap", "shmat", "__overflow"});
   const std::span data = object_.data(object_.base());
   if (data.size() <= most_copied) initial_data_.assign(data.begin(), data.end());
   initial_thread_data_.assign(thread_data_.bytes().begin(), thread_data_.bytes().end());
@@ -166,6 +169,14 @@ const void* Globals::own_address(const void* original) const {
   const std::size_t offset =
       reinterpret_cast<std::uintptr_t>(original) - reinterpret_cast<std::uintptr_t>(program_.object_.base());
   return offset < program_.object_.size() ? image_.base + offset : original;
+}
+
+std::span<std::byte> Globals::bytes_unless_its_own() const {
+  return image_.tasks == 1 && image_.data.holds(data_) ? std::span<std::byte>() : image_.data.bytes();
+}
+
+bool Globals::is_counted(const void* address) const {
+  return address >= own_address(program_.info_->counted_code) && address < bytes().data();
 }
 
 const hopsim_program_info& Globals::entries() const {

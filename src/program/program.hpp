@@ -44,6 +44,9 @@ class Program {
   bool uses_pvm() const;
   bool uses_linda() const;
 
+  // Whether gates (compiler/gate.h) stand before all that its tasks have in common.
+  bool suits_any_thread() const { return suits_any_thread_; }
+
   bool has_room_for_a_task() const;
 
   // The same place in the image that debug information describes; none if it is not in this program.
@@ -76,6 +79,7 @@ class Program {
   std::map<const void*, const Image*> images_by_address_;
   std::vector<Image*> unused_;
   std::size_t next_shared_ = 0;
+  bool suits_any_thread_ = false;
 };
 
 // One task's globals and thread-local variables. They are in place, as at the program's start, once
@@ -96,6 +100,8 @@ class Globals {
 
   // Whether other tasks may have their variables at that address too, in a run with that many.
   bool may_be_swapped_out(const void* address, std::size_t tasks) const;
+  // None if they are in place and no other task needs that place.
+  std::span<std::byte> bytes_unless_its_own() const;
 
   void preload() const { prefetch(data_.saved.get(), 3 * cache_line); }
 
@@ -103,6 +109,9 @@ class Globals {
   // are.
   const std::byte* base() const { return image_.base; }
   const void* own_address(const void* original) const;
+
+  // Whether the address is in counted code of the task's image.
+  bool is_counted(const void* address) const;
 
   // The entry points of the task's image.
   const hopsim_program_info& entries() const;

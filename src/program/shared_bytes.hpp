@@ -22,6 +22,7 @@ class SharedBytes {
   bool contains(const void* address) const {
     return address >= bytes_.data() && address < bytes_.data() + bytes_.size();
   }
+  bool holds(const Tenant& tenant) const { return resident_ == &tenant; }
 
   void bring_in(Tenant& tenant) {
     if (resident_ == &tenant) return;

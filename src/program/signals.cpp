@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "program/crew.hpp"
 #include "program/process.hpp"
 
 namespace hopsim {
@@ -77,7 +78,11 @@ void SignalGuard::install(int signal_number, Handler handler) {
   sigaction(signal_number, &action, &replaced_.emplace_back(signal_number, action).second);
 }
 
-void SignalGuard::on_crash(int signal_number, siginfo_t* info, void* /*context*/) {
+void SignalGuard::on_crash(int signal_number, siginfo_t* info, void* context) {
+  // After this the task has its turn on the simulator's thread, where a real SIGSEGV will come again.
+  const bool was_on_shift =
+      Stretch::park_after_fault(*static_cast<ucontext_t*>(context)) || Crew::end_shift();
+  if (was_on_shift && signal_number == SIGSEGV) return;
   SignalGuard& guard = *active_guard;
   Task* task = task_of_a_program(guard.machine_);
   if (task == nullptr || guard.unwinding_ > 1 || Process::running().abandoned())
@@ -106,6 +111,7 @@ void SignalGuard::on_interrupt(int signal_number, siginfo_t* /*info*/, void* /*c
     set_alarm(grace_seconds);
   } else if (signal_number == SIGALRM && task_of_a_program(guard.machine_) != nullptr) {
     set_alarm(0);
+    Crew::end_shift();
     Process::running().abandon(Outcome::stopped, {.stack = current_call_stack()});
   }
 }

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -10,8 +9,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
-#include <thread>
 
 #include "program/signals.hpp"
 #include "run/run_program.hpp"
@@ -81,17 +78,6 @@ bool has_room(const Descriptor& pipe) {
 
 }  // namespace
 
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  std::size_t count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
-                                                                      : std::thread::hardware_concurrency();
-  for (const char* name : {"SLURM_CPUS_ON_NODE", "SLURM_CPUS_PER_TASK"})  // not every cluster binds its jobs
-    if (const char* text = std::getenv(name))
-      if (const std::size_t given = std::strtoul(text, nullptr, 10); given > 0)
-        count = std::min(count, given);
-  return count;
-}
-
 ProcessPool::ProcessPool(SharedInput& input, std::optional<double> patience)
     : input_(input), patience_(patience) {
   allow_many_open_files();
@@ -117,6 +103,7 @@ void ProcessPool::start(std::size_t job, const std::function<std::string()>& wor
   const pid_t parent = getpid(), pid = checked(fork(), starting);
   if (pid == 0) {
     depend_on(parent);
+    keep_to_one_thread();
     keep_only(input.from, errors.to, answer);
     sigprocmask(SIG_SETMASK, &former_mask_, nullptr);
     answer_with(work);

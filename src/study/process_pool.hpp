@@ -10,13 +10,11 @@
 #include <string>
 #include <vector>
 
+#include "program/threads.hpp"
 #include "study/descriptor.hpp"
 #include "study/shared_input.hpp"
 
 namespace hopsim {
-
-// The cores that this process may use, and that Slurm has given it if it is in a job.
-std::size_t usable_cores();
 
 // Does jobs side by side, each in a forked copy of this process. None of them outlives the pool or this
 // process.

@@ -37,6 +37,13 @@ tree budget_spent_function() {
   return function;
 }
 
+tree errno_function() {
+  tree type = build_function_type_list(integer_ptr_type_node, NULL_TREE);
+  tree declaration = imported(build_fn_decl("__errno_location", type));
+  set_call_expr_flags(declaration, ECF_LEAF | ECF_NOTHROW);
+  return declaration;
+}
+
 tree work_function(const char* name, std::size_t arguments) {
   std::vector<tree> types(arguments, const_ptr_type_node);
   tree declaration =

@@ -1,4 +1,4 @@
-// The two symbols of compiler/abi.h that counted code uses.
+// The symbols that the plugin makes counted code use.
 #pragma once
 
 #include "compiler/counter/gcc.hpp"
@@ -7,6 +7,9 @@ namespace hopsim::counter {
 
 tree budget_variable();
 tree budget_spent_function();
+
+// __errno_location, without the promise that its result never changes.
+tree errno_function();
 
 // A function of compiler/fortran_work.cpp.
 tree work_function(const char* name, std::size_t arguments);

@@ -60,6 +60,19 @@ bool is_self_contained(const gcall* call) {
   return row ? row->self_contained : is_library_function(call) && (flags & ECF_CONST);
 }
 
+bool is_counted_here(tree callee) {
+  return callee && !DECL_EXTERNAL(callee) && !lookup_attribute("naked", DECL_ATTRIBUTES(callee));
+}
+
+// It touches nothing but what it is given, and errno.
+bool only_computes(const gcall* call) {
+  if (is_instruction(call) || (gimple_call_flags(call) & (ECF_CONST | ECF_PURE))) return true;
+  if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL)) return false;
+  const std::string name = library_name(call);
+  if (FLOAT_TYPE_P(gimple_call_return_type(call))) return name.find("gamma") == std::string::npos;  // signgam
+  return name == "memcpy" || name == "memmove" || name == "memset" || name == "strcpy";
+}
+
 tree integer_or_zero(tree value) {
   return value && INTEGRAL_TYPE_P(TREE_TYPE(value)) && is_gimple_val(value) ? clamped(value) : amount(0);
 }
@@ -132,6 +145,11 @@ bool needs_budget(const gimple* statement) {
   if (gimple_call_builtin_p(statement, BUILT_IN_MD)) return false;
   if (gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE)) return false;
   return !is_self_contained(as_a<const gcall*>(statement));
+}
+
+bool may_affect_others(const gimple* statement) {
+  const auto* call = dyn_cast<const gcall*>(statement);
+  return call && !is_counted_here(gimple_call_fndecl(call)) && !only_computes(call);
 }
 
 int64_t fixed_cost(const gcall* call) {

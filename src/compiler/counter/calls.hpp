@@ -1,4 +1,4 @@
-// What a call costs its caller.
+// What a call does, and what it costs its caller.
 #pragma once
 
 #include "compiler/counter/gcc.hpp"
@@ -7,6 +7,9 @@ namespace hopsim::counter {
 
 // Whether the call may reach counted code or the simulator, which must find the budget up to date.
 bool needs_budget(const gimple* statement);
+
+// Whether it may run code that is not counted in this unit, and that does more than compute.
+bool may_affect_others(const gimple* statement);
 
 // The part of the cost that does not depend on the arguments.
 int64_t fixed_cost(const gcall* call);

@@ -27,6 +27,16 @@ bool passes_debt_on(basic_block block) {
   });
 }
 
+[[maybe_unused]] vec<tree, va_gc>* asm_operands(
+    std::initializer_list<std::pair<const char*, tree>> operands) {
+  vec<tree, va_gc>* list = nullptr;
+  for (const auto& [constraint, value] : operands) {
+    tree text = build_string(strlen(constraint) + 1, constraint);
+    vec_safe_push(list, build_tree_list(build_tree_list(NULL_TREE, text), value));
+  }
+  return list;
+}
+
 // Statements in the making.
 class Code {
  public:
@@ -41,6 +51,22 @@ class Code {
 
   void pay(tree debt) {
     assign(budget_variable(), fold_build2(MINUS_EXPR, amount_type(), gimple_assign_lhs(read_budget()), debt));
+  }
+
+  // One instruction in place of three, which makes up for the gate before such a call. GCC takes it to change
+  // all memory, as the call does.
+  void pay_before_outside_call(tree debt) {
+#ifdef __x86_64__
+    tree value = make_ssa_name(amount_type());
+    assign(value, debt);
+    gasm* subtraction = gimple_build_asm_vec("{subq %1, %0|sub %0, %1}",
+                                             asm_operands({{"er", value}, {"m", budget_variable()}}),
+                                             asm_operands({{"=m", budget_variable()}}), nullptr, nullptr);
+    gimple_asm_set_volatile(subtraction, true);
+    add(subtraction);
+#else
+    pay(debt);
+#endif
   }
 
   gimple* add(gimple* statement) {
@@ -118,6 +144,8 @@ class Instrumenter {
   void charge(const Stop& stop) {
     debt_ = sum(debt_, amount(stop.cost));
     if (stop.checks) check(gimple_location(stop.call));
+    if (may_affect_others(stop.call) && !integer_zerop(debt_))
+      code_.pay_before_outside_call(std::exchange(debt_, amount(0)));
     pay();
     code_.put_before(stop.call);
   }

@@ -1,5 +1,6 @@
 // The GCC plugin's entry point: which of its passes runs where.
 #include "compiler/counter/budget.hpp"
+#include "compiler/counter/gates.hpp"
 #include "compiler/counter/instrument.hpp"
 #include "compiler/counter/main_status.hpp"
 #include "compiler/counter/prepaid_loops.hpp"
@@ -22,6 +23,7 @@ void count_operations() {
   Plan plan;
   if (is_optimised()) prepay_loops(plan);
   instrument(plan);
+  add_gates();
   loop_optimizer_finalize();
   free_dominance_info(CDI_DOMINATORS);
   update_ssa(TODO_update_ssa);
@@ -53,9 +55,21 @@ void add_pass(const char* plugin, const char* title, Pass::Work work, const char
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
 }
 
-// The link driver tells counted objects from others by this section.
+// The link driver tells counted objects from others by this section. The runtime looks for the symbol.
 void mark_object(void* /*event*/, void* /*data*/) {
-  if (asm_out_file) fputs("\t.pushsection .hopsim.counted,\"\"\n\t.byte 1\n\t.popsection\n", asm_out_file);
+  if (!asm_out_file) return;
+  fputs("\t.pushsection .hopsim.counted,\"\"\n\t.byte 1\n\t.popsection\n", asm_out_file);
+  if (is_tied_to_thread()) fputs("\t.comm hopsim_tied_to_thread,1,1\n", asm_out_file);
+}
+
+void look_at_variables(void* /*event*/, void* /*data*/) { look_for_variables_of_the_thread(); }
+
+// Counted code may change threads between any two instructions, so the budget's address must stay in none of
+// the registers.
+void reach_budget_directly() {
+#ifdef MASK_TLS_DIRECT_SEG_REFS
+  target_flags |= MASK_TLS_DIRECT_SEG_REFS;
+#endif
 }
 
 // These settings reach the passes that run before counting, and would follow -march, -mtune and
@@ -97,12 +111,14 @@ int plugin_init(plugin_name_args* plugin, plugin_gcc_version* version) {
   make_code_loadable();
   pin_early_optimisations();
   start_loops_on_cache_lines();
+  reach_budget_directly();
   add_pass(name, "hopsim_simd", keep_simd_loops_scalar, "omplower");
   add_pass(name, "hopsim_main", give_main_a_status, "*build_cgraph_edges");
   // After inlining and the first clean-ups, but before any pass that prepares for vectors.
   add_pass(name, "hopsim_count", count_operations, "pre");
   add_pass(name, "hopsim_count_unoptimised", count_if_unoptimised, "lower_vaarg");
   register_callback(name, PLUGIN_REGISTER_GGC_ROOTS, nullptr, const_cast<ggc_root_tab*>(budget_roots));
+  register_callback(name, PLUGIN_ALL_IPA_PASSES_START, look_at_variables, nullptr);
   register_callback(name, PLUGIN_FINISH_UNIT, mark_object, nullptr);
   return 0;
 }

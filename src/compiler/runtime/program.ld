@@ -24,3 +24,13 @@ SECTIONS {
   }
 }
 INSERT BEFORE .dynamic;
+
+/* Keeps the libraries, which are not counted, apart from the program's own code. */
+SECTIONS {
+  .hopsim.libraries : {
+    *libhopsim_*.a:(.text .text.*)
+    *libstdc++.a:(.text .text.*)
+    HIDDEN(hopsim_counted_code = .);
+  }
+}
+INSERT BEFORE .text;

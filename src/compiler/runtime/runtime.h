@@ -36,6 +36,7 @@ INTERNAL __attribute__((noreturn)) void hopsim_exit_at_once(int status);
 
 INTERNAL enum hopsim_signal_effect hopsim_offer_signal(int number);
 INTERNAL int hopsim_raise(int number);
+INTERNAL int hopsim_catches_signals(void);
 INTERNAL void hopsim_forget_signals(void);
 
 /* Makes a call into the C library that reads environment variables. */

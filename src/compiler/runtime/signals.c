@@ -56,6 +56,14 @@ enum hopsim_signal_effect hopsim_offer_signal(int number) {
   return handler == SIG_DFL || handler == SIG_IGN ? HOPSIM_SIGNAL_DOES_NOTHING : HOPSIM_SIGNAL_IS_CAUGHT;
 }
 
+int hopsim_catches_signals(void) {
+  for (int number = 1; allocated && number < NSIG; ++number) {
+    const sighandler_t handler = allocated->actions[number].handler;
+    if (handler != SIG_DFL && handler != SIG_IGN) return true;
+  }
+  return false;
+}
+
 static sighandler_t install(int number, struct Action action) {
   if (!can_be_caught(number)) return errno = EINVAL, SIG_ERR;
   const sighandler_t previous = signals()->actions[number].handler;

@@ -1,6 +1,7 @@
 /* The beginning and the end of a task. Every program has this part. */
 #include <stddef.h>
 
+#include "compiler/gate.h"
 #include "runtime.h"
 
 typedef void Constructor(int argc, char** argv, char** environment);
@@ -9,13 +10,14 @@ typedef void Destructor(void);
 /* From program.ld. */
 INTERNAL extern Constructor *const hopsim_constructors[], *const hopsim_constructors_end[];
 INTERNAL extern Destructor *const hopsim_destructors[], *const hopsim_destructors_end[];
+INTERNAL extern const char hopsim_counted_code[];
 
 /* Null unless the program uses that family of functions. */
 INTERNAL __attribute__((weak)) void hopsim_run_exit_handlers(int status);
 INTERNAL __attribute__((weak)) void hopsim_close_files(bool flush);
 INTERNAL __attribute__((weak)) void hopsim_free_large_blocks(void);
 INTERNAL __attribute__((weak)) void hopsim_clear_stack(void);
-INTERNAL __attribute__((weak)) extern const char hopsim_openmp;
+INTERNAL __attribute__((weak)) extern const char hopsim_openmp, hopsim_tied_to_thread;
 __attribute__((weak)) extern char hopsim_mpi_markers_;
 
 INTERNAL extern __attribute__((weak)) int hopsim_pvm_errno;
@@ -82,11 +84,15 @@ REPLACEMENT void __cxa_finalize(void* object UNUSED) {}
 static void start(int argc, char** argv, char** environment, void (*in_place_of_main)(void)) {
   hopsim_environment = environment;
   hopsim_program_name = argv[0];
-  for (Constructor* const* each = hopsim_constructors; each != hopsim_constructors_end; ++each)
+  for (Constructor* const* each = hopsim_constructors; each != hopsim_constructors_end; ++each) {
     (*each)(argc, argv, environment);
+    HOPSIM_PASS_GATE();
+  }
   if (hopsim_clear_stack) hopsim_clear_stack();
   if (in_place_of_main) in_place_of_main();
-  hopsim_exit_normally(in_place_of_main ? 0 : main(argc, argv, hopsim_environment));
+  const int status = in_place_of_main ? 0 : main(argc, argv, hopsim_environment);
+  HOPSIM_PASS_GATE();
+  hopsim_exit_normally(status);
 }
 
 /* The compiler driver fills this in after linking. */
@@ -105,4 +111,7 @@ const struct hopsim_program_info hopsim_program = {.abi_version = HOPSIM_ABI_VER
                                                    .getenv = hopsim_getenv,
                                                    .release = release_when_killed,
                                                    .offer_signal = hopsim_offer_signal,
-                                                   .raise = hopsim_raise};
+                                                   .raise = hopsim_raise,
+                                                   .catches_signals = hopsim_catches_signals,
+                                                   .counted_code = hopsim_counted_code,
+                                                   .tied_to_thread = &hopsim_tied_to_thread};
