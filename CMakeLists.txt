@@ -3,6 +3,7 @@ project(hopsim VERSION 0.1.0 DESCRIPTION "Simulator of message-passing machines"
 
 option(HOPSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HOPSIM_WERROR "Treat compiler warnings as errors" OFF)
+option(HOPSIM_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 set(HOPSIM_EDITING "" CACHE STRING "Folders to compile file by file, which is quicker after a small change")
 
 if(CMAKE_GENERATOR MATCHES Multi-Config)
@@ -41,7 +42,20 @@ function(hopsim_compile_as_one target folder)
   endif()
 endfunction()
 
+if(HOPSIM_SANITIZE)
+  # These are loaded into GCC or ld, or linked into users' programs.
+  set(sanitized "$<NOT:$<IN_LIST:$<TARGET_PROPERTY:NAME>,hopsim_counter;hopsim_hook;hopsim_runtime>>")
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  # Red zones for globals would go round the record of each of UBSan's checks too, and slow every start.
+  set(options -Og -g1 -fno-omit-frame-pointer -UNDEBUG -D_GLIBCXX_ASSERTIONS --param=asan-globals=0)
+  add_compile_options("$<${sanitized}:${sanitizers};${options}>")
+  add_link_options("$<${sanitized}:${sanitizers}>")
+endif()
+
 add_subdirectory(src)
+if(HOPSIM_SANITIZE)
+  target_sources(hopsim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tests/sanitizer_options.cpp>)
+endif()
 add_subdirectory(models)
 if(HOPSIM_TESTS)
   enable_testing()

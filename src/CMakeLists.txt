@@ -22,7 +22,9 @@ endfunction()
 
 # For a folder that every message passes through. Vector loads of fields that were just stored would stall.
 function(hopsim_hot target)
-  target_compile_options(${target} PRIVATE $<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O3> -fno-plt -fno-tree-slp-vectorize)
+  if(NOT HOPSIM_SANITIZE)
+    target_compile_options(${target} PRIVATE $<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O3> -fno-plt -fno-tree-slp-vectorize)
+  endif()
 endfunction()
 
 # A folder may use only those before it.

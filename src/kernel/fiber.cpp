@@ -35,6 +35,7 @@ void Fiber::start(Stacks& stacks, Entry entry, void* argument) {
     static_cast<Fiber*>(from.data)->context_ = from.fctx;
     own.entry(own.argument);
   });
+  const sanitizer::OnStack running(*stack_, context_);
   context_ = switch_to(fresh, &start).fctx;
 }
 
@@ -53,6 +54,7 @@ void Fiber::resume_with(Entry entry, void* argument) {
   } detour{this, entry, argument};
 
   if (moved_out_) move_in();
+  const sanitizer::OnStack running(*stack_, context_);
   context_ = switch_through(context_, &detour, Detour::take).fctx;
 }
 
@@ -94,12 +96,13 @@ CallStack Fiber::call_stack() {
   if (moved_out_) move_in();
   move_out();
   struct Visit {
-    [[gnu::force_align_arg_pointer]] static Arrival pay(Arrival from) {
+    [[gnu::force_align_arg_pointer, gnu::no_sanitize_address]] static Arrival pay(Arrival from) {
       *static_cast<CallStack*>(from.data) = current_call_stack();
       return switch_to(from.fctx, nullptr);
     }
   };
   CallStack calls;
+  const sanitizer::OnStack running(*stack_, context_);
   switch_through(context_, &calls, Visit::pay);
   stack_->resident = nullptr;
   return calls;

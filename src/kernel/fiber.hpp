@@ -8,6 +8,7 @@
 
 #include "kernel/context_switch.hpp"
 #include "kernel/prefetch.hpp"
+#include "kernel/sanitizer.hpp"
 #include "kernel/stacks.hpp"
 
 namespace hopsim {
@@ -34,6 +35,7 @@ class Fiber {
 
   [[gnu::always_inline]] void resume() {
     if (moved_out_) move_in();
+    const sanitizer::OnStack running(*stack_, context_);
     context_ = switch_to(context_, this).fctx;
   }
 
@@ -46,6 +48,9 @@ class Fiber {
 
   // As resume(), but the fiber first calls entry(argument), in which it may be suspended too.
   void resume_with(Entry entry, void* argument);
+
+  // Called before a long jump within the fiber, which a signal's handler may make from a stack of its own.
+  void forget_frames() const { sanitizer::forget_frames(*stack_, stack_->pages.begin()); }
 
   // These two are for a suspended fiber.
   std::size_t depth() const { return stack_->top - static_cast<std::byte*>(context_); }

@@ -78,7 +78,7 @@ void Task::preload_resume(int depth) const {
     return prefetch(deputy_, Deputy::hot_bytes);
   }
   if (depth > 0) {
-    prefetch(static_cast<const char*>(receiving_into) - cache_line / 2,
+    prefetch(moved_by(receiving_into, -std::ptrdiff_t{cache_line / 2}),
              2 * cache_line);  // and its neighbours
     return body_->preload();
   }

@@ -2,11 +2,13 @@
 
 #include <dlfcn.h>
 
+#include "platform/library_folder.hpp"
+
 namespace hopsim {
 namespace {
 
 const SimGridModule& load() {
-  void* library = dlopen("$ORIGIN/hopsim/simgrid.so", RTLD_NOW | RTLD_LOCAL);
+  void* library = dlopen((library_folder() / "hopsim/simgrid.so").c_str(), RTLD_NOW | RTLD_LOCAL);
   void* entry = library ? dlsym(library, "hopsim_simgrid_module") : nullptr;
   if (!entry) throw Refusal(std::string("this platform needs SimGrid, which cannot be loaded: ") + dlerror());
   return *reinterpret_cast<const SimGridModule* (*)()>(entry)();

@@ -182,6 +182,7 @@ void Process::end(int status) {
 void Process::abandon(Outcome outcome, Mishap mishap) {
   abandoned_as_ = outcome;
   mishap_ = std::make_unique<Mishap>(std::move(mishap));
+  task_->fiber().forget_frames();
   siglongjmp(way_out_, 1);
 }
 

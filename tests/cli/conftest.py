@@ -1,6 +1,7 @@
 """Runs the hopsim command as a user would, each test in a folder of its own."""
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,36 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HOPSIM_BUILD", ROOT / "build")).resolve()
+SANITIZED = "HOPSIM_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "not_sanitized(reason): cannot run in a build with sanitizers")
+
+
+def pytest_runtest_setup(item):
+    if SANITIZED and (mark := item.get_closest_marker("not_sanitized")):
+        pytest.skip(*mark.args)
+
+
+@pytest.fixture(scope="session")
+def report_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sanitizers")
+    for variable in "ASAN_OPTIONS", "UBSAN_OPTIONS":
+        os.environ[variable] = f"log_path={folder}/report"
+    return folder
+
+
+@pytest.fixture(autouse=SANITIZED)
+def no_sanitizer_report(report_folder):
+    """Reports go to files, since a test may expect a failure, and hopsim outlives its child processes."""
+    yield
+    reports = ""
+    for file in report_folder.iterdir():
+        reports += file.read_text(errors="replace")
+        file.unlink()
+    if re.search("ERROR|SUMMARY|CHECK failed|fatal error", reports):
+        pytest.fail(reports, pytrace=False)
 
 
 class Hopsim:

@@ -140,6 +140,7 @@ def test_until_shows_only_what_was_printed_by_then(hopsim):
 
 
 @pytest.mark.parametrize("count", [10, 20, 50, 100, 1000])
+@pytest.mark.not_sanitized("ASan reports the mistake of the program")
 def test_writing_past_a_block_leaves_the_simulator_whole(hopsim, count):
     body = f"""puts("before"); volatile int *short_by_sizeof = malloc({count} + sink);
         for (int i = 0; i < {count}; i++) short_by_sizeof[i] = -1;
@@ -150,6 +151,7 @@ def test_writing_past_a_block_leaves_the_simulator_whole(hopsim, count):
     assert "crashed with SIGABRT (Aborted) at p.c:13" in done.stderr
 
 
+@pytest.mark.not_sanitized("ASan reports the mistake of the program")
 def test_the_others_go_on_after_a_spawned_task_frees_a_block_twice(hopsim):
     body = """if (pvm_parent() < 0) { pvm_spawn(argv[0], 0, 0, 0, 1, 0); sleep(1);
                                 sink = (long)malloc(9999); puts("on"); }

@@ -75,6 +75,7 @@ def test_a_library_with_code_from_another_compiler_is_measured(hopsim):
     assert hopsim.run("a.out").result["uncounted"] == "libcounter.so"
 
 
+@pytest.mark.not_sanitized("libgomp leaks a block when it is unloaded")
 def test_a_library_from_another_compiler_gets_one_thread(hopsim):
     hopsim.write("n.c", "int n; int threads(void) {\n#pragma omp parallel reduction(+ : n)\n++n; return n; }")
     plain(hopsim, "gcc", "-shared", "-fPIC", "-fopenmp", "n.c", "-o", "libthreads.so")

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from conftest import SANITIZED
 
 from conftest import ROOT
 
@@ -49,6 +50,8 @@ def test_correct_program(hopsim, scene):
 @pytest.mark.parametrize("scene", ["one_array_is_sent_and_received", "blocks_interleave", "ready_sends",
                                    "a_late_ready_send", "memory_is_from_the_programs_heap"])
 def test_correct_use_of_buffers(hopsim, scene):
+    if SANITIZED and scene == "memory_is_from_the_programs_heap":
+        pytest.skip("ASan does not hand a freed block out again")
     assert play(hopsim, "buffers", scene, "-n", 4).result["tasks"] == 4
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from conftest import BUILD, ROOT
 
+pytestmark = pytest.mark.not_sanitized("a build with sanitizers is not for packaging")
+
 
 def call(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=120, **options)
