@@ -6,6 +6,7 @@
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/tokenizer.hpp>
+#include <set>
 
 #include "calibrate/timings_number.hpp"
 #include "hopsim/refusal.hpp"
@@ -146,7 +147,7 @@ class SheetReader {
     sheet_.unclear_header = may_name_columns ? line.number : 0;
     if (is_header(names.cells)) {
       take_header(sheet_.header, names);
-      known_headers_.push_back(names.cells);
+      known_headers_.insert(names.cells);
     }
   }
 
@@ -170,12 +171,12 @@ class SheetReader {
 
   void notice_header(const SheetRow& names) {
     if (!is_header(names.cells) || sheet_.header.cells.empty()) return;
-    other_header_ = std::ranges::count(known_headers_, names.cells) > 0 ? 0 : names.line;
+    other_header_ = known_headers_.contains(names.cells) ? 0 : names.line;
   }
 
   Sheet& sheet_;
   std::size_t width_;
-  std::vector<Cells> known_headers_;
+  std::set<Cells> known_headers_;
   std::size_t other_header_ = 0;  // its line
 };
 
@@ -188,7 +189,10 @@ void Sheet::refuse(std::size_t line, std::string_view cause) const {
 Sheet read_sheet(const std::string& path) {
   const std::string text = plain_text(read_file(path == "-" ? "/dev/stdin" : path), path);
   const std::vector<SheetLine> lines = lines_of(text);
-  Sheet sheet{.name = path, .separator = find_separator(lines)};
+  Sheet sheet{.name = path};
+  for (const SheetLine& line : lines)
+    if (line.text.size() > 64 << 10) sheet.refuse(line.number, "a line has at most 64 KiB");
+  sheet.separator = find_separator(lines);
   auto first =
       std::ranges::find_if(lines, [&](const SheetLine& line) { return starts_table(line, sheet.separator); });
   if (first == lines.end()) throw Refusal(path + ": no line has both a size and a time");

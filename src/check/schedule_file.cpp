@@ -81,7 +81,22 @@ Departures departures_in(const Json& decisions) {
   return departures;
 }
 
+// Copying a value recurses, and adding a key looks at all the others.
+void refuse_huge_json(const std::string& text) {
+  constexpr int deepest = 32, most_keys = 100;
+  std::array<int, deepest + 2> keys{};
+  const auto keep_nothing = [&](int depth, Json::parse_event_t event, const Json& /*value*/) {
+    if (depth > deepest) throw Refusal(fmt::format("nested more than {} levels deep", deepest));
+    if (event == Json::parse_event_t::object_start) keys[depth + 1] = 0;
+    if (event == Json::parse_event_t::key && ++keys[depth] > most_keys)
+      throw Refusal(fmt::format("more than {} keys", most_keys));
+    return false;
+  };
+  std::ignore = Json::parse(text, keep_nothing);
+}
+
 Departures parse_schedule(const std::string& text, Invocation& invocation) try {
+  refuse_huge_json(text);
   const Json json = Json::parse(text);
   if (const int format = json.at("format"); format != schedule_format)
     throw Refusal(fmt::format("it has format {}, and this hopsim reads format {}; run `hopsim check` again",

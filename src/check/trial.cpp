@@ -11,6 +11,7 @@
 #include "check/conductor.hpp"
 #include "check/confinement.hpp"
 #include "diagnosis/wording.hpp"
+#include "machine/real_memory.hpp"
 #include "platform/text.hpp"
 #include "program/private_files.hpp"
 #include "run/run_program.hpp"
@@ -173,7 +174,7 @@ Trial run_trial(Scenario scenario, const TrialOrder& order) try {
   for (const std::filesystem::path& copy : files.written()) add_file(trial.printout, copy);
   return trial;
 } catch (const std::bad_alloc&) {
-  return {.outcome = Outcome::stopped, .diagnosis = "out of memory"};
+  return {.outcome = Outcome::stopped, .diagnosis = out_of_memory()};
 } catch (const std::exception& error) {
   return {.outcome = Outcome::refused, .diagnosis = error.what()};
 }

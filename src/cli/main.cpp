@@ -9,6 +9,7 @@
 #include "cli/manual.hpp"
 #include "compiler/driver.hpp"
 #include "hopsim/result.hpp"
+#include "machine/real_memory.hpp"
 
 namespace hopsim {
 namespace {
@@ -68,15 +69,26 @@ int complain(const char* text, Outcome outcome) {
   return static_cast<int>(outcome);
 }
 
+// An exception cannot leave a fiber or a destructor.
+void catch_stray_lack_of_memory() {
+  static const std::string text = out_of_memory();
+  static const std::terminate_handler usual = std::set_terminate([] {
+    if (!allocation_has_failed()) usual();
+    std::fflush(nullptr);
+    std::_Exit(complain(text.c_str(), Outcome::stopped));
+  });
+}
+
 }  // namespace
 }  // namespace hopsim
 
 int main(int argc, char** argv) {
   using hopsim::Outcome;
+  hopsim::catch_stray_lack_of_memory();
   try {
     return hopsim::start({argv, argv + argc});
   } catch (const std::bad_alloc&) {
-    return hopsim::complain("out of memory", Outcome::stopped);
+    return hopsim::complain(hopsim::out_of_memory().c_str(), Outcome::stopped);
   } catch (const std::exception& error) {
     return hopsim::complain(error.what(), Outcome::refused);
   }

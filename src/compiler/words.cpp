@@ -26,18 +26,19 @@ std::string take_word(std::string_view text, std::size_t& at, std::string_view q
   return word;
 }
 
-constexpr int deepest_response_file = 32;
+constexpr int most_response_files = 2000;  // as in GCC
 
-void expand(const Words& arguments, Words& expanded, int depth = 0) {
+void expand(const Words& arguments, Words& expanded, int& files) {
   for (const auto& argument : arguments) {
     if (!argument.starts_with('@') || !std::filesystem::is_regular_file(argument.substr(1))) {
       expanded.push_back(argument);
       continue;
     }
-    if (depth == deepest_response_file) throw Refusal(argument + ": this file of arguments includes itself");
+    if (++files > most_response_files)
+      throw Refusal(argument + ": over 2,000 files of arguments, or one that includes itself");
     std::ifstream file(argument.substr(1));
     if (!file) throw Refusal(argument + ": cannot read this file of arguments");
-    expand(split_words(std::string(std::istreambuf_iterator(file), {}), "'\""), expanded, depth + 1);
+    expand(split_words(std::string(std::istreambuf_iterator(file), {}), "'\""), expanded, files);
   }
 }
 
@@ -45,7 +46,8 @@ void expand(const Words& arguments, Words& expanded, int depth = 0) {
 
 Words expand_argument_files(const Words& arguments) {
   Words expanded;
-  expand(arguments, expanded);
+  int files = 0;
+  expand(arguments, expanded, files);
   return expanded;
 }
 

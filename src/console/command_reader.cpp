@@ -33,11 +33,14 @@ std::optional<std::string> CommandReader::next(const std::string& prompt) {
 std::optional<std::string> CommandReader::read_plainly() {
   constexpr std::size_t longest_line = 1 << 20;
   std::string line;
-  for (int letter = 0; (letter = std::getc(file_.get())) != '\n';) {
+  int letter = std::getc(file_.get());
+  if (letter == '\n' && after_return_) letter = std::getc(file_.get());
+  for (; letter != '\n' && letter != '\r'; letter = std::getc(file_.get())) {
     if (letter == EOF) return line.empty() ? std::nullopt : std::optional(line);
     if (line.size() == longest_line) throw Refusal(place() + ": a line has at most 1 MiB");
     line += static_cast<char>(letter);
   }
+  after_return_ = letter == '\r';
   return line;
 }
 

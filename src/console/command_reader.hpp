@@ -30,6 +30,7 @@ class CommandReader {
   File file_;
   bool interactive_;
   std::size_t line_number_ = 0;
+  bool after_return_ = false;  // which ends a line, with or without a line feed
 };
 
 // Splits at blanks outside of quotes, and leaves out a comment. Throws Refusal.

@@ -12,10 +12,11 @@ namespace {
 // Returns how many commands were refused. As in a shell, the next is obeyed all the same.
 std::size_t converse(Console& console, CommandReader& reader) {
   Terminal& terminal = console.vm.launcher.terminal();
+  constexpr std::size_t most_refused = 100;  // in a script, which may be endless
   std::size_t refused = 0;
   if (console.interactive)
     console.say("Simulated time stands still until `run` or `step`. `help` lists the commands.");
-  while (!console.quitting && !console.last_end) {
+  while (!console.quitting && !console.last_end && (console.interactive || refused < most_refused)) {
     terminal.flush();
     const auto line = reader.next(fmt::format("pvm {}> ", to_string(console.vm.machine.now().since_start)));
     if (!line) break;

@@ -14,7 +14,7 @@ Parameter read_parameter(const Entry& entry) {
   static constexpr std::string_view accesses[] = {"input", "output"};
   allow_members(entry, {"name", "ctype", "type", "access"});
   const Entry& c_type = member_of(entry, "ctype");
-  Parameter parameter{member_of(entry, "name").scalar(), c_type.place,
+  Parameter parameter{member_of(entry, "name").parse(parse_name), c_type.place,
                       member_of(entry, "type").parse(parse_type), c_type.parse(parse_c_type),
                       member_of(entry, "access").choice(accesses) == 1};
   if (parameter.c_type.element->is_integer() != parameter.type.is_integer)

@@ -34,10 +34,8 @@ class JsonReader : public nlohmann::json::json_sax_t {
   bool end_array() override { return close(); }
 
   bool key(string_t& text) override {
-    key_ = {.place = place(), .key = std::string(trimmed(text))};
-    if (!is_key(key_.key))
-      throw Refusal(fmt::format("{}: {} is no name: a name is 1 to 100 bytes of printable text", key_.place,
-                                in_quotes(text)));
+    key_ = {.kind = Entry::Kind::text, .place = place(), .text = std::string(trimmed(text))};
+    key_.key = key_.parse(parse_name);
     const auto [first, is_new] = open_.back().places.emplace(key_.key, key_.place);
     if (!is_new) key_.refuse("repeated key, first at " + first->second);
     return true;
@@ -110,6 +108,12 @@ Entry read_json(const std::filesystem::path& path) {
   Entry root = JsonReader(path).read();
   members_of(root);
   return root;
+}
+
+std::string parse_name(std::string_view text) {
+  if (!is_key(text))
+    throw Refusal(in_quotes(text) + " is no name: a name is 1 to 100 bytes of printable text");
+  return std::string(text);
 }
 
 const std::vector<Entry>& members_of(const Entry& object) {

@@ -9,6 +9,9 @@ namespace hopsim::generate {
 // Reads a JSON object, with comments allowed. Places are "file:line". Throws Refusal.
 Entry read_json(const std::filesystem::path& path);
 
+// Refuses what could not be a key.
+std::string parse_name(std::string_view text);
+
 // The members of an object. Refuses anything else.
 const std::vector<Entry>& members_of(const Entry& object);
 

@@ -16,6 +16,7 @@ namespace hopsim::sanitizer {
 
 // Takes away the red zones of frames that may never return.
 inline void forget_frames(const Stack& stack, const void* lowest) {
+  if (lowest < stack.pages.begin() || lowest > stack.top) return;  // it is suspended on another stack
   __asan_unpoison_memory_region(lowest, stack.top - static_cast<const std::byte*>(lowest));
 }
 

@@ -4,12 +4,13 @@
 
 #include <cstddef>
 
+#include "machine/real_memory.hpp"
+
 namespace hopsim {
 
 // Of all payloads that are too long to lie within their message.
 inline thread_local std::size_t payload_memory [[gnu::tls_model("initial-exec")]] = 0;
 
-// Half of the real machine's memory, or of what `ulimit -v` allows.
-std::size_t largest_backlog();
+inline std::size_t largest_backlog() { return usable_memory() / 2; }
 
 }  // namespace hopsim

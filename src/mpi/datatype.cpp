@@ -80,6 +80,7 @@ Ref<Datatype> Datatype::compose(std::vector<Block> blocks, std::int64_t repeats,
   Ref<Datatype> type(new Datatype);
   if (repeats == 0) return type;
   type->blocks = std::move(blocks);
+  for (const Block& block : type->blocks) type->rest_on(*block.type);
   type->repeats = repeats;
   type->stride = stride;
   set_bounds(*type);
@@ -101,6 +102,12 @@ Ref<Datatype> Datatype::resized(Block content, std::int64_t lb, std::int64_t ext
   type->lower = {lb, true};
   type->upper = {lb + extent, true};
   return type;
+}
+
+void Datatype::rest_on(const Datatype& part) {
+  constexpr int deepest = 10'000;
+  require(part.depth < deepest, MPI_ERR_TYPE, "datatypes are nested deeper than the limit of {}", deepest);
+  depth = std::max(depth, part.depth + 1);
 }
 
 Signature Datatype::prefix(std::int64_t Signature::*measure, std::int64_t limit) const {

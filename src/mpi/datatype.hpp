@@ -61,6 +61,9 @@ struct Datatype : Counted<Datatype> {
 
   std::string name() const;
 
+  // Notes that it refers to `part`. Walking and freeing a type recurse, so the depth has a limit.
+  void rest_on(const Datatype& part);
+
   Signature signature;
   Bound lower, upper;
   std::int64_t true_lb = 0, true_ub = 0;
@@ -75,6 +78,7 @@ struct Datatype : Counted<Datatype> {
   std::vector<Run> runs;      // the same, if each of them is contiguous and the whole is not dense
   std::int64_t repeats = 1, stride = 0;
   Recipe recipe;
+  int depth = 0;
 };
 
 // Calls visit(offset, type, count) for each run, in the order of a message, while it returns true. A run is

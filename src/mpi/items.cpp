@@ -92,8 +92,10 @@ Packed* move_items(const Datatype& type, std::int64_t count, std::byte* memory, 
   require(buffer != MPI_IN_PLACE, MPI_ERR_BUFFER,
           "the buffer's address is 1: a value where its address belongs, or MPI_IN_PLACE where that is not "
           "allowed");
-  if (count * type.size() == 0) return;
+  require(static_cast<double>(count) * static_cast<double>(type.size()) < 0x1p62, MPI_ERR_COUNT,
+          "{} items of {} B have more bytes than can be counted", count, type.size());
   const auto base = reinterpret_cast<std::intptr_t>(buffer);
+  if (count * type.size() == 0 || static_cast<std::uintptr_t>(base) >= first_page) return;
   const std::int64_t first_byte = base + offset + type.true_lb;  // with MPI_BOTTOM, the type has an address
   require(base == 0 || std::abs(type.true_lb) >= first_page, MPI_ERR_BUFFER,
           "the buffer's address is {}: a value where its address belongs", base);

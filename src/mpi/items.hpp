@@ -25,8 +25,8 @@ struct Items {
   // Checks the arguments. `offset` is in bytes.
   Items(const void* buffer, std::int64_t how_many, Datatype& datatype, std::int64_t offset = 0)
       : address(reinterpret_cast<std::intptr_t>(buffer) + offset), count(how_many), type(&datatype) {
-    if (reinterpret_cast<std::uintptr_t>(buffer) < first_page || !datatype.committed || how_many < 0)
-        [[unlikely]]
+    if (reinterpret_cast<std::uintptr_t>(buffer) < first_page || !datatype.committed || how_many < 0 ||
+        datatype.size() > INT32_MAX) [[unlikely]]
       check(buffer, offset, how_many, datatype);
   }
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 
+#include "platform/dot_limits.hpp"
 #include "platform/draft.hpp"
 
 namespace hopsim {
@@ -33,6 +34,7 @@ std::string complaints;
 
 Dot parse(const std::string& path) {
   const std::string text = plain_text(read_file(path), path);
+  refuse_huge_dot(text, path);
   complaints.clear();
   agseterrf([](char* words) { return complaints += words, 0; });
   agreadline(1);
@@ -90,7 +92,9 @@ Entry read_dot(const std::string& path) {
       link.insert({Kind::text, place, "to", to});
     }
   links.key = "links";
-  return {.kind = Kind::map, .items = {hosts, switches, links}};
+  Entry all{Kind::map};
+  for (Entry* list : {&hosts, &switches, &links}) all.items.push_back(std::move(*list));
+  return all;
 }
 
 }  // namespace hopsim

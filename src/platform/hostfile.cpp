@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <sstream>
 
+#include "platform/machine_list.hpp"
 #include "platform/quantity.hpp"
 #include "platform/text.hpp"
 
@@ -38,8 +40,7 @@ void add_host_line(Names words, HostLine line, std::vector<HostLine>& lines) {
   if (words.empty() || words.front().find('=') != std::string_view::npos)
     throw Refusal("a line begins with the name of a host, or with '*' and a blank");
   line.name = words.front();
-  if (line.name.size() > 255 || !is_printable(line.name))
-    throw Refusal(in_quotes(line.name) + " is not up to 255 bytes of printable UTF-8");
+  check_machine_name(line.name);
   if (std::ranges::count(line.name, ':') == 1)
     throw Refusal(in_quotes(line.name) +
                   " has a count of slots, as in the machine files of `hopsim mpiexec`");
@@ -120,6 +121,7 @@ HostOptions read_host_options(std::span<const std::string_view> words, HostOptio
     if (equals == std::string_view::npos || std::ranges::find(keys, key) == keys.end())
       throw Refusal(fmt::format("{} is no option such as sp=2000; {}", in_quotes(word), suggest(key, keys)));
     const std::string value(word.substr(equals + 1));
+    if (value.size() > 4096) throw Refusal(key + "= is longer than the limit of 4,096 bytes");
     if (key == "sp") options.relative_speed = static_cast<int>(parse_count(value, 1, 1'000'000));
     if (key == "ep") options.search_path = value;
     if (key == "wd") options.directory = value;
@@ -143,7 +145,9 @@ void apply_hostfile(const std::string& path, Platform& platform) {
   pick_hosts(lines, platform);
   if (!lists_master) {
     HostLine master{.options = file.defaults, .host = 0};
-    while (std::ranges::find(lines, master.host, &HostLine::host) != lines.end()) ++*master.host;
+    std::set<std::optional<HostId>> listed;
+    for (const HostLine& line : lines) listed.insert(line.host);
+    while (listed.contains(master.host)) ++*master.host;
     lines.push_back(master);
   }
   list_all_hosts(platform);

@@ -24,11 +24,19 @@ void add_machine(std::string_view entry, std::vector<std::string>& machines) {
     count = key + 1 == words.end() ? "" : key[1];
   else if (words.size() > 1 && !same_name(words[1], "max_slots") && !same_name(words[1], "user"))
     count = words[1];
-  machines.insert(machines.end(), parse_count(count, 1, most_listed_machines - machines.size()),
-                  std::string(words.front()));
+  const std::uint64_t slots = parse_count(count, 1, most_listed_machines);
+  if (machines.size() + slots > most_listed_machines)
+    throw Refusal("more than the limit of " + count_of(most_listed_machines, "slot"));
+  check_machine_name(words.front());
+  machines.insert(machines.end(), slots, std::string(words.front()));
 }
 
 }  // namespace
+
+void check_machine_name(std::string_view name) {
+  if (name.size() > 255 || !is_printable(name))
+    throw Refusal(in_quotes(name) + " is not up to 255 bytes of printable UTF-8");
+}
 
 std::vector<std::string> parse_machines(const std::string& text, const std::string& place) {
   std::istringstream lines(plain_text(text, place));

@@ -12,6 +12,9 @@ namespace hopsim {
 
 inline constexpr std::uint64_t most_listed_machines = 1 << 22;
 
+// Refuses what cannot be the name of a real computer.
+void check_machine_name(std::string_view name);
+
 // Each line, or piece between commas, is NAME, NAME:COUNT or NAME slots=COUNT. All of these throw Refusal.
 std::vector<std::string> parse_machines(const std::string& text, const std::string& place);
 std::vector<std::string> read_machine_file(const std::string& file);

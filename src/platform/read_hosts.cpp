@@ -85,6 +85,8 @@ void read_hosts(const Entry& keys, Platform& platform) {
 }
 
 void read_failures(const Entry& list, Platform& platform) {
+  constexpr std::size_t most_failures = 10'000;  // each takes a look at every task
+  if (list.list().size() > most_failures) list.refuse("more than the limit of 10,000");
   std::map<HostId, const Entry*> seen;
   for (const Entry& failure : list.list()) {
     failure.allow_keys({"host", "at"});

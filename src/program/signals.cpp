@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
 
+#include "machine/real_memory.hpp"
 #include "program/crew.hpp"
 #include "program/process.hpp"
 
@@ -26,6 +28,12 @@ timeval to_timeval(double seconds) {
 void set_alarm(double seconds) {
   const itimerval timer{.it_interval = to_timeval(grace_seconds), .it_value = to_timeval(seconds)};
   setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+// Its signal comes only while the process computes, so it interrupts no system call.
+void look_at_memory_every(double seconds) {
+  const itimerval timer{.it_interval = to_timeval(seconds), .it_value = to_timeval(seconds)};
+  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
 }
 
 // A task may also interpret a CSP model.
@@ -53,17 +61,26 @@ std::string death_by(int signal_number) {
 }
 
 SignalGuard::SignalGuard(Machine& machine, std::optional<double> timeout_seconds, OnInterrupt response)
-    : machine_(machine), handler_stack_(1 << 18), response_(response) {
+    : machine_(machine),
+      handler_stack_(1 << 18),
+      spare_memory_(32 << 20),
+      most_memory_(usable_memory() / 8 * 7),
+      replaced_terminate_(std::set_terminate(on_terminate)),
+      response_(response) {
   active_guard = this;
   const stack_t stack{.ss_sp = handler_stack_.begin(),
                       .ss_size = static_cast<std::size_t>(handler_stack_.end() - handler_stack_.begin())};
   sigaltstack(&stack, nullptr);
   for (const int fatal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP}) install(fatal, on_crash);
   for (const int interruption : {SIGINT, SIGTERM, SIGALRM}) install(interruption, on_interrupt);
+  install(SIGVTALRM, look_at_memory);
+  look_at_memory_every(0.02);
   if (timeout_seconds) set_alarm(std::max(*timeout_seconds, 1e-6));
 }
 
 SignalGuard::~SignalGuard() {
+  std::set_terminate(replaced_terminate_);
+  look_at_memory_every(0);
   set_alarm(0);
   for (const auto& [signal_number, action] : replaced_) sigaction(signal_number, &action, nullptr);
   const stack_t none{.ss_flags = SS_DISABLE};
@@ -114,6 +131,22 @@ void SignalGuard::on_interrupt(int signal_number, siginfo_t* /*info*/, void* /*c
     Crew::end_shift();
     Process::running().abandon(Outcome::stopped, {.stack = current_call_stack()});
   }
+}
+
+// Linux would rather kill a process, perhaps another one, than let an allocation fail.
+void SignalGuard::look_at_memory(int signal_number, siginfo_t* info, void* context) {
+  const int error = errno;
+  if (filled_memory() > active_guard->most_memory_) on_interrupt(signal_number, info, context);
+  errno = error;
+}
+
+void SignalGuard::on_terminate() {
+  SignalGuard& guard = *active_guard;
+  guard.spare_memory_.reset();
+  if (task_of_a_program(guard.machine_) == nullptr || !allocation_has_failed())
+    return guard.replaced_terminate_();
+  guard.interruption_ = SIGVTALRM;
+  Process::running().abandon(Outcome::stopped, {.stack = current_call_stack()});
 }
 
 }  // namespace hopsim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <csignal>
+#include <exception>
 #include <optional>
 #include <string>
 #include <utility>
@@ -17,8 +18,8 @@ std::string death_by(int signal_number);
 // What the first Ctrl-C does.
 enum class OnInterrupt { halt, pause };
 
-// While it exists, a crash is laid at the running process's door, and Ctrl-C or the time-out halts the
-// machine.
+// While it exists, a crash is laid at the running process's door, and Ctrl-C, the time-out or a lack of
+// memory halts the machine.
 class SignalGuard {
  public:
   SignalGuard(Machine& machine, std::optional<double> timeout_seconds,
@@ -27,6 +28,7 @@ class SignalGuard {
   ~SignalGuard();
 
   bool timed_out() const { return interruption_ == SIGALRM; }
+  bool ran_out_of_memory() const { return interruption_ == SIGVTALRM; }
 
  private:
   using Handler = void (*)(int, siginfo_t*, void*);
@@ -34,9 +36,14 @@ class SignalGuard {
   void install(int signal_number, Handler handler);
   static void on_crash(int signal_number, siginfo_t* info, void* context);
   static void on_interrupt(int signal_number, siginfo_t* info, void* context);
+  static void look_at_memory(int signal_number, siginfo_t* info, void* context);
+  static void on_terminate();
 
   Machine& machine_;
   Pages handler_stack_;
+  std::optional<Pages> spare_memory_;  // for the report, when an allocation has failed
+  std::size_t most_memory_;
+  std::terminate_handler replaced_terminate_;
   std::vector<std::pair<int, struct sigaction>> replaced_;
   volatile OnInterrupt response_;
   volatile std::sig_atomic_t interruption_ = 0;

@@ -11,6 +11,7 @@
 
 #include "csp/ensemble.hpp"
 #include "diagnosis/conclusion.hpp"
+#include "machine/real_memory.hpp"
 #include "output/output_file.hpp"
 #include "platform/file_errors.hpp"
 #include "platform/machine_list.hpp"
@@ -61,17 +62,18 @@ Mapping mapping_for(const Scenario& scenario, const Platform& platform) {
   return Mapping(hosts_for(scenario.machines, platform));
 }
 
-Machine::End run_guarded(Machine& machine, const Scenario& scenario, bool& timed_out,
+Machine::End run_guarded(Machine& machine, const Scenario& scenario, std::string& why_halted,
                          Instant limit = end_of_time, OnInterrupt response = OnInterrupt::halt) {
   const SignalGuard guard(machine, scenario.timeout, response);
   const Machine::End end = machine.run(scenario.until ? Instant{*scenario.until} : limit);
-  timed_out = guard.timed_out();
+  why_halted = guard.timed_out() ? fmt::format("timed out after {:g} s of real time", *scenario.timeout)
+               : guard.ran_out_of_memory() ? out_of_memory()
+                                           : "";
   return end;
 }
 
-void explain_timeout(Result& result, const Scenario& scenario) {
-  if (result.outcome == Outcome::stopped)
-    result.reason = fmt::format("timed out after {:g} s of real time", *scenario.timeout);
+void explain_halt(Result& result, const std::string& why_halted) {
+  if (result.outcome == Outcome::stopped && !why_halted.empty()) result.reason = why_halted;
 }
 
 void add_compute_mode(Result& result, const Launcher& launcher, ComputeMode asked) {
@@ -106,9 +108,9 @@ Result simulate(const Scenario& scenario, Machine& machine, const Mapping& mappi
       drive ? std::make_unique<VirtualMachine>(launcher, mapping) : launch(launcher, scenario, mapping);
   empty_output(scenario, output);
 
-  bool timed_out = false;
+  std::string why_halted;
   const auto advance = [&](Instant limit, OnInterrupt response) {
-    const Machine::End end = run_guarded(machine, scenario, timed_out, limit, response);
+    const Machine::End end = run_guarded(machine, scenario, why_halted, limit, response);
     launcher.finish(end == Machine::End::interrupted && machine.events().halted());
     return end;
   };
@@ -118,7 +120,7 @@ Result simulate(const Scenario& scenario, Machine& machine, const Mapping& mappi
 
   SourceLines lines = source_lines(launcher);
   Result result = conclude(machine, end, lines);
-  if (timed_out) explain_timeout(result, scenario);
+  explain_halt(result, why_halted);
   add_compute_mode(result, launcher, mode);
   result.records = launcher.records();
   for (const Program& program : launcher.programs()) observation.programs.push_back(program.origin());
@@ -157,12 +159,12 @@ Result simulate_model(const Scenario& scenario, Machine& machine, const Mapping&
   Watch watch(machine, observation, [&](const void* site) { return innermost(lines.calls_at(site)); });
   csp::Ensemble ensemble(machine, *model, mapping, scenario.seed.value_or(default_seed), output);
 
-  bool timed_out = false;
-  const Machine::End end = run_guarded(machine, scenario, timed_out);
+  std::string why_halted;
+  const Machine::End end = run_guarded(machine, scenario, why_halted);
   std::fflush(output);
 
   Result result = conclude(machine, ensemble.dismiss_servers(end), lines);
-  if (timed_out) explain_timeout(result, scenario);
+  explain_halt(result, why_halted);
   ensemble.add_figures(result);
   watch.finish();
   return result;

@@ -52,14 +52,21 @@ class FunctionBody : public Body {
   csp::NamedChannels& channels_;
 };
 
+std::uint64_t size_of(const Content& content) {
+  if (content.bytes > std::uint64_t{1} << 40)
+    throw std::length_error(fmt::format("a message of {} B is past the limit of 1 TiB", content.bytes));
+  return content.bytes;
+}
+
 void send_message(Task& task, TaskId to, int tag, Content content, Sending how) {
   Machine& machine = task.machine();
   if (to >= machine.tasks().size())
     throw std::out_of_range(fmt::format("there is no task {} to send to", to));
   if (tag < 0) throw std::invalid_argument(fmt::format("the tag {} is negative", tag));
+  const std::uint64_t bytes = size_of(content);
   MessagePtr message = machine.new_message(machine.tasks()[to]);
   message->envelope = {.source = task.address, .tag = tag};
-  message->bytes = content.bytes;
+  message->bytes = bytes;
   message->payload.append(content.payload.data(), content.payload.size());
   task.send(std::move(message), how);
 }
@@ -125,7 +132,7 @@ csp::Channel& Self::state_of(Channel channel) const {
 
 void Self::output(Channel channel, Content content) {
   const Calling calling(task_, {"output", __builtin_return_address(0)});
-  channels_.output(task_, state_of(channel), content.bytes, content.payload);
+  channels_.output(task_, state_of(channel), size_of(content), content.payload);
 }
 
 Received Self::input(Channel channel) {
@@ -192,6 +199,8 @@ const Platform& Simulation::platform() const { return parts_->machine.platform()
 
 TaskId Simulation::start(HostId host, Function function, const std::string& name) {
   if (host >= platform().hosts()) throw std::out_of_range(fmt::format("there is no host {}", host));
+  if (parts_->machine.live_tasks() >= Machine::most_live_tasks)
+    throw Refusal(fmt::format("at most {} tasks can run", Machine::most_live_tasks));
   Task& task = parts_->machine.start_task(
       host, name, std::make_unique<FunctionBody>(std::move(function), parts_->front_end));
   task.address = static_cast<int>(task.id());

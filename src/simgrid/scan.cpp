@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "simgrid/parts.hpp"
+#include "simgrid/size_tally.hpp"
 
 namespace hopsim {
 namespace {
@@ -48,7 +49,7 @@ class Scanner {
 
  private:
   void open(std::string_view element, const char** pairs) {
-    std::map<std::string_view, std::string> attributes;
+    XmlAttributes attributes;
     for (; *pairs != nullptr; pairs += 2) attributes[pairs[0]] = pairs[1];
     if (element == "config") in_config_ = true;
     if (element == "prop" && in_config_) options[attributes["id"]] = attributes["value"];
@@ -60,9 +61,13 @@ class Scanner {
     }
     if (attributes["sharing_policy"] == "WIFI" || attributes["routing"] == "Wifi")
       object("Wi-Fi is not supported");
+    if (const std::string_view limit = tally_.open(element, attributes); !limit.empty()) object(limit);
   }
 
-  void close(std::string_view element) { in_config_ = in_config_ && element != "config"; }
+  void close(std::string_view element) {
+    in_config_ = in_config_ && element != "config";
+    tally_.close();
+  }
 
   void object_to_profile(std::string_view name) {
     object(fmt::format("{}: hosts and links that change with time are not supported", name));
@@ -75,6 +80,7 @@ class Scanner {
   }
 
   std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_{XML_ParserCreate(nullptr), XML_ParserFree};
+  SizeTally tally_;
   std::string objection_;
   bool in_config_ = false;
 };

@@ -105,6 +105,8 @@ SimGridSurvey from_text(const std::string& written) {
 // SimGrid's first line, with the place in front as in our own messages.
 [[noreturn]] void refuse(const SimGridFile& file, const std::string& log, const Progress& progress) {
   std::string said = log.substr(0, std::min<std::size_t>(log.find('\n'), 400));
+  if (progress.line == 0 || said == std::bad_alloc().what())  // a killed child leaves no line
+    throw Refusal(file.path + ": SimGrid ran out of memory or time while it built this platform");
   if (progress.from[0] != 0)
     throw Refusal(fmt::format("{}: no route from {} to {}{}", file.path, progress.from.data(),
                               progress.to.data(), said.empty() ? "" : " (" + said + ")"));

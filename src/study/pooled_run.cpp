@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "machine/real_memory.hpp"
 #include "run/run_program.hpp"
 
 namespace hopsim {
@@ -27,7 +28,7 @@ Measurement measure(Scenario scenario, std::optional<double> native_speed) try {
   measurement.programs = observation.programs;
   return measurement;
 } catch (const std::bad_alloc&) {
-  return {.outcome = Outcome::stopped, .reason = "out of memory"};
+  return {.outcome = Outcome::stopped, .reason = out_of_memory()};
 } catch (const std::exception& error) {
   return {.outcome = Outcome::refused, .reason = error.what()};
 }

@@ -217,6 +217,12 @@ def test_scripts_as_people_save_them(hopsim, console):
     assert "at most 1 MiB" in console("", "/dev/zero", status=2).stderr
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_each_kind_of_line_end_parts_commands(hopsim, end):
+    done = hopsim("console", hopsim.write("script", end.join(["echo a", "", "echo b", "nonsense", ""])), status=2)
+    assert done.stdout == "a\nb\n" and "script:4: there is no command" in done.stderr
+
+
 def test_the_docs_have_every_command(hopsim, console):
     page = (hopsim.root / "docs/console.md").read_text()
     assert [line for line in console("help").lines if f"`{line.split()[0]}" not in page] == []

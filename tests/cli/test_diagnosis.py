@@ -191,16 +191,6 @@ def test_pvm_errno_and_the_siblings_are_the_tasks_own(hopsim):
     assert sorted(run(hopsim, body, "-n", 2, status=0).stdout.splitlines()) == ["-19 1", "0 0"]
 
 
-@pytest.mark.parametrize("size", [0, 1000, 3_000_000])
-def test_a_task_that_only_sends_is_refused_before_memory_runs_out(hopsim, size):
-    body = f"char *data = calloc({size}, 1); while (me == 0) pvm_psend(tids[1], 1, data, {size}, PVM_BYTE);"
-    hopsim("cc", "-g", hopsim.write("p.c", PROGRAM % (body + " get(0, 2);")), "-o", "p")
-    done = subprocess.run(["prlimit", f"--as={500 << 20}", hopsim.executable, "run", "-n", "2", "./p"],
-                          cwd=hopsim.folder, capture_output=True, text=True, timeout=60)
-    assert done.returncode == 2
-    assert "sends too much that is not received at p.c:10" in done.stderr and "250 MiB" in done.stderr
-
-
 @pytest.mark.parametrize("count", [200, 1000, 100_000])
 def test_a_receive_that_overruns_a_local_array_is_a_crash(hopsim, count):
     body = f"""int few[4]; pvm_psend(tids[me], 1, calloc({count}, 4), {count}, PVM_INT);

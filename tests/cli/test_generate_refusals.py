@@ -35,6 +35,7 @@ def refusal(hopsim, *options):
     ("spec.json", '"op3"', '"op\\n3"', "", "is no name"),
     ("spec.json", '"variables"', '"varaibles"', "", "did you mean variables?"),
     ("spec.json", '"functions.json"', '"lost.json"', "", "there is no file 'lost.json'"),
+    ("functions.json", '"name": "a"', '"name": "\\u001b[32ma"', "", "is no name"),
     ("functions.json", '"f_add"', '"f_add(0); exit"', "", "is not the name of a C function"),
     ("functions.json", '"f_add"', '"f_sum"', "", "unknown function: code.c has no f_sum"),
     ("functions.json", '"f_add"', '"f_next"', "", "f_next is not void f_next(double, double, double*)"),

@@ -42,6 +42,12 @@ TEST(Simulation, AnExceptionFailsTheRun) {
   EXPECT_NE(summary(result).find("there is no task 99"), std::string::npos);
 }
 
+TEST(Simulation, AMessagePastTheLimitFailsTheRun) {
+  Simulation simulation(load_platform());
+  simulation.start(0, [](Self& self) { self.send(0, 0, (std::uint64_t{1} << 40) + 1); });
+  EXPECT_NE(summary(simulation.run()).find("past the limit of 1 TiB"), std::string::npos);
+}
+
 TEST(Simulation, ATaskCanWaitInsideACatchBlock) {
   Simulation simulation(load_platform());
   std::vector<TaskId> rethrown;

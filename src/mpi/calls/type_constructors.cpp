@@ -12,6 +12,7 @@ using Recipe = Datatype::Recipe;
 using Integers = std::span<const int>;
 
 MPI_Datatype add(Rank& self, const Ref<Datatype>& type, Recipe recipe) {
+  for (const Ref<Datatype>& part : recipe.types) type->rest_on(*part);
   type->recipe = std::move(recipe);
   return self.add(type);
 }

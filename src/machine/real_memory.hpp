@@ -1,0 +1,21 @@
+// The memory of the computer that hopsim runs on.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace hopsim {
+
+// All of it, or as much as a container, `ulimit -v` or `ulimit -m` allows.
+std::size_t usable_memory();
+
+// What this process has filled, apart from mapped files. A signal's handler may ask.
+std::size_t filled_memory();
+
+// What to tell the user when there is no more.
+std::string out_of_memory();
+
+// For a handler of std::terminate: whether it was called because an allocation failed.
+bool allocation_has_failed();
+
+}  // namespace hopsim
