@@ -21,10 +21,10 @@ class Machine:
     rival: str  # SimGrid's XML
 
 
-def torus(width: int, height: int, switching: str = "wormhole") -> Machine:
+def torus(width: int, height: int, switching: str = "wormhole", shared_hosts: bool = False) -> Machine:
     return Machine(f"torus {width * height}" if switching == "wormhole" else switching, width * height,
                    lambda: ["-p", "torus", "--set", f"shape={width}x{height}", "--set", f"switching={switching}"],
-                   smpi.torus([width, height]))
+                   smpi.torus([width, height], shared_hosts))
 
 
 def bus(hosts: int) -> Machine:
@@ -82,7 +82,7 @@ CASES = [
     Case("shuffle", torus(20, 15, "store-and-forward"), 300, 2000, 300),
     Case("shuffle", bus(50), 50, 20_000, 2000),
     Case("shuffle", graph(150, 25), 150, 5000, 600),
-    Case("shuffle", torus(4, 3), 300, 3000, 300),
+    Case("shuffle", torus(4, 3, shared_hosts=True), 300, 3000, 300),
     Case("shuffle", torus(20, 15), 300, 2000, 300, global_kb=12),
     Case("shuffle", torus(20, 15), 300, 2000, 300, global_kb=900),
 ]

@@ -15,8 +15,10 @@ PLATFORM = """<?xml version='1.0'?>
 CLUSTER = '<cluster id="c" prefix="n" suffix="" radical="0-{}" speed="1Gf" bw="1GBps" lat="1us" {}/>'
 
 
-def torus(shape: list[int]) -> str:
-    return CLUSTER.format(math.prod(shape) - 1, f'topology="TORUS" topo_parameters="{",".join(map(str, shape))}"')
+def torus(shape: list[int], shared_hosts: bool = False) -> str:
+    loopback = ' loopback_bw="100GBps" loopback_lat="0us"' if shared_hosts else ""
+    return CLUSTER.format(math.prod(shape) - 1,
+                          f'topology="TORUS" topo_parameters="{",".join(map(str, shape))}"{loopback}')
 
 
 def bus(hosts: int) -> str:
