@@ -150,7 +150,8 @@ std::string shards_to_blame(const SweepRunner& runner, const Journal& journal) {
 std::string merge(SweepRunner& runner, const Journal& journal) {
   if (journal.files().empty())
     throw Refusal(
-        fmt::format("--merge: {} has no saved rows; give the folder and options that the shards had",
+        fmt::format("--merge: {} has no saved rows; they have been merged already, or the shards had "
+                    "another folder or other options",
                     journal.parts_folder().string()));
   for (const Standing least : {Standing::once, Standing::lost}) runner.take(journal.rows(), least);
   if (runner.is_complete()) return "";
@@ -187,7 +188,7 @@ void explain_going_on(const Settings& settings, const Journal& journal) {
 
 void put_away(const Journal& journal, std::size_t foreign_rows) {
   if (foreign_rows > 0)
-    return say(fmt::format("{} has {} of another sweep; resume that sweep or delete the rows",
+    return say(fmt::format("{} has {} of another sweep; delete it once you have the results of both",
                            place_of(journal), count_of(foreign_rows, "row")));
   journal.remove();
   if (!slurm::ArrayFolder::find_in(journal.parts_folder())) return;
@@ -225,8 +226,9 @@ int run_shard(const Settings& settings, const Shard& shard) {
   if (settings.resume) runner.take(journal.read_more());
   const int status = run_part(settings, runner, part);
   if (status == 0)
-    say(fmt::format("shard {}/{} has saved {}; when all have, put --merge in place of --shard", shard.number,
-                    shard.count, count_of(runner.done(), "row")));
+    say(fmt::format("shard {}/{} has saved {}{}; when all have, put --merge in place of --shard",
+                    shard.number, shard.count, count_of(runner.done(), "row"),
+                    runner.unfinished() > 0 ? fmt::format(" ({} not finished)", runner.unfinished()) : ""));
   return status;
 }
 

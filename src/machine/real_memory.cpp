@@ -15,6 +15,7 @@
 namespace hopsim {
 namespace {
 
+constexpr std::string_view no_memory = "out of memory";
 constexpr std::size_t any_amount = std::numeric_limits<std::size_t>::max();
 
 // Those at the start of one of the kernel's files, and `missing` for the rest. It allocates nothing.
@@ -51,11 +52,13 @@ std::size_t filled_memory() {
 }
 
 std::string out_of_memory() {
-  return fmt::format("out of memory: there are {} MiB{}", usable_memory() >> 20,
+  return fmt::format("{}: there are {} MiB{}", no_memory, usable_memory() >> 20,
                      usable_memory() == allowed(RLIMIT_AS) ? " under `ulimit -v`, which counts whole stacks"
                      : usable_memory() == allowed(RLIMIT_RSS) ? " under `ulimit -m`"
                                                               : "");
 }
+
+bool says_out_of_memory(std::string_view text) { return text.starts_with(no_memory); }
 
 bool allocation_has_failed() try {
   if (std::current_exception()) throw;

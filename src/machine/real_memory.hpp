@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 namespace hopsim {
 
@@ -14,6 +15,7 @@ std::size_t filled_memory();
 
 // What to tell the user when there is no more.
 std::string out_of_memory();
+bool says_out_of_memory(std::string_view text);
 
 // For a handler of std::terminate: whether it was called because an allocation failed.
 bool allocation_has_failed();

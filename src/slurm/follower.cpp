@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "machine/real_memory.hpp"
 #include "platform/text.hpp"
 
 namespace hopsim::slurm {
@@ -16,6 +17,11 @@ constexpr Seconds longest_file_delay{75};
 // The longer a job has taken, the less often we look: the controller and the file server are shared by all.
 Seconds between_questions(Seconds age) { return std::clamp(age / 5, Seconds(0.5), Seconds(30)); }
 Seconds between_readings(Seconds age) { return std::clamp(age / 50, Seconds(0.1), Seconds(3)); }
+
+bool any_lacked_memory(std::span<const SavedRow> rows) {
+  return std::ranges::any_of(rows,
+                             [](const SavedRow& row) { return says_out_of_memory(row.measurement.reason); });
+}
 
 void pause_or_stop(Seconds time) {
   if (!Interruption::has_come()) Interruption::pause(time);
@@ -131,8 +137,9 @@ bool Follower::finish() {
   return listing_.has_ended() || cancel_rest();
 }
 
-// Where Slurm did the killing, a local sweep would have a better row.
+// Where Slurm did the killing or set the limit, a local sweep would have a better row.
 void Follower::accept_losses() {
+  if (any_lacked_memory(unused_)) return;
   if (std::ranges::all_of(listing_.tasks, [](const Task& task) { return task.state == "COMPLETED"; }))
     runner_.take(unused_, Standing::lost);
 }
@@ -142,7 +149,8 @@ std::string Follower::evidence() const {
     if (const auto file = runner_.ingredients().changed_file(row))
       return fmt::format("{} is not the same here as it was on the node", *file);
   if (listing_.has("TIMEOUT")) return "ask for more time, as with --sbatch=--time=MINUTES";
-  if (listing_.has("OUT_OF_MEMORY")) return "ask for more memory, as with --sbatch=--mem=SIZE";
+  if (listing_.has("OUT_OF_MEMORY") || any_lacked_memory(unused_))
+    return "ask for more memory, as with --sbatch=--mem=SIZE";
   for (const Task& task : listing_.tasks) {
     if (task.state != "FAILED") continue;
     const std::filesystem::path log = folder_.log_of(task.index);

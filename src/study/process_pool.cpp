@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -69,6 +70,12 @@ void keep_only(const Descriptor& input, const Descriptor& errors, const Descript
   std::fflush(nullptr);
   _exit(write(answer_descriptor, answer.data(), answer.size()) == std::ssize(answer) ? EXIT_SUCCESS
                                                                                      : EXIT_FAILURE);
+}
+
+std::size_t bytes_in(const Descriptor& pipe) {
+  int count = 0;
+  ioctl(pipe.number(), FIONREAD, &count);
+  return count;
 }
 
 bool has_room(const Descriptor& pipe) {
@@ -158,7 +165,8 @@ bool ProcessPool::has_ended(Child& child) {
   waitpid(child.pid, &ended.status, 0);
   lseek(child.answer.number(), 0, SEEK_SET);
   while (read_some(child.answer, ended.answer) > 0) continue;
-  ended.input = input_.first(child.fed, !child.input.is_open());
+  const bool left_input_alone = child.fed > 0 && bytes_in(child.unread_input) == child.fed;
+  if (!left_input_alone) ended.input = input_.first(child.fed, !child.input.is_open());
   return true;
 }
 

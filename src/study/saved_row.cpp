@@ -1,8 +1,10 @@
 #include "study/saved_row.hpp"
 
+#include <boost/algorithm/hex.hpp>
 #include <nlohmann/json.hpp>
 
 #include "description/platform_json.hpp"
+#include "platform/text.hpp"
 #include "run/run_options.hpp"
 
 namespace hopsim {
@@ -47,6 +49,22 @@ Digest digest_of_json(const Json& json) {
   return digest_of(bytes);
 }
 
+// JSON holds only UTF-8. Another path is saved in hexadecimal after a null, which no path has.
+std::string saved_path(const std::string& path) {
+  return is_printable(path) ? path : '\0' + boost::algorithm::hex(path);
+}
+
+std::string real_path(const std::string& saved) {
+  return saved.starts_with('\0') ? boost::algorithm::unhex(saved.substr(1)) : saved;
+}
+
+SavedRow with_paths(std::string (*convert)(const std::string&), SavedRow row) {
+  for (std::string& path : row.measurement.programs) path = convert(path);
+  for (auto* digests : {&row.programs, &row.files})
+    for (const auto& [path, digest] : std::exchange(*digests, {})) (*digests)[convert(path)] = digest;
+  return row;
+}
+
 }  // namespace
 
 Digest settings_digest(const Scenario& scenario) {
@@ -58,7 +76,7 @@ Digest settings_digest(const Scenario& scenario) {
 }
 
 std::string to_line(const SavedRow& row) {
-  nlohmann::json json = row;
+  nlohmann::json json = with_paths(saved_path, row);
   json["format"] = format;
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -68,7 +86,9 @@ std::optional<SavedRow> parse_saved_row(std::string_view line) try {
   const SavedRow row = json;
   const Outcome outcome = row.measurement.outcome;
   if (json.at("format") != format || outcome < Outcome::finished || outcome > Outcome::stopped) return {};
-  return row;
+  return with_paths(real_path, row);
+} catch (const boost::algorithm::hex_decode_error&) {
+  return {};
 } catch (const nlohmann::json::exception&) {
   return {};
 }

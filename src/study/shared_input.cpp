@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include "hopsim/refusal.hpp"
 #include "platform/file_errors.hpp"
 #include "study/descriptor.hpp"
+#include "study/progress_bar.hpp"
 
 namespace hopsim {
 
@@ -30,7 +32,12 @@ InputPart SharedInput::first(std::size_t size, bool is_all) const {
 }
 
 bool SharedInput::begins_with(const InputPart& part) {
-  while (!ended_ && text_.size() < part.size + (part.is_all ? 1 : 0)) read_more();
+  while (!ended_ && text_.size() < part.size + (part.is_all ? 1 : 0)) {
+    pollfd input{STDIN_FILENO, POLLIN};
+    if (text_.empty() && poll(&input, 1, 1000) == 0)
+      say("waiting for standard input, to compare it with that of the saved rows; for none, add </dev/null");
+    read_more();
+  }
   return first(part.size, part.is_all).digest == part.digest && (!part.is_all || text_.size() == part.size);
 }
 

@@ -6,6 +6,7 @@
 #include <boost/range/iterator_range_core.hpp>
 
 #include "compiler/source_cache.hpp"
+#include "machine/real_memory.hpp"
 #include "occam/syntax.hpp"
 #include "platform/file_errors.hpp"
 #include "platform/text.hpp"
@@ -39,7 +40,7 @@ Scenario first_runnable(const SweepPlan& plan) {
 }
 
 Standing standing_of(const ProcessPool::Ended& ended, const Measurement& measurement, bool has_answered) {
-  if (was_killed(ended) || measurement.reason == "interrupted" || measurement.reason == "out of memory")
+  if (was_killed(ended) || measurement.reason == "interrupted" || says_out_of_memory(measurement.reason))
     return Standing::lost;
   return has_answered && measurement.outcome != Outcome::refused ? Standing::lasting : Standing::once;
 }

@@ -10,8 +10,8 @@ import pytest
 
 SETTINGS = "MaxArraySize=4"
 
-# Logs its point, waits while hold-POINT exists, and is killed for its CPU time or fails if kill-POINT or
-# fail-POINT does.
+# Logs its point, waits while hold-POINT exists, and is killed for its CPU time, fills memory or fails if
+# kill-POINT, grow-POINT or fail-POINT does.
 PROGRAM = r"""
 #include <hopsim.h>
 #include <stdio.h>
@@ -32,6 +32,7 @@ int main(int argc, char** argv) {
   while (told_to("hold", argv[1])) syscall(SYS_nanosleep, &(struct timespec){0, 20000000}, NULL);
   if (told_to("kill", argv[1]))
     for (volatile long i = setrlimit(RLIMIT_CPU, &(struct rlimit){0, 0}); i < 1e10; i++) continue;
+  for (int i = 0; i < 100000 && told_to("grow", argv[1]); i++) *(volatile char*)malloc(4000) = 1;
   for (int i = 2; i < argc; i++) printf("[%s]", argv[i]);
   double more = 0;
   scanf("%lf", &more);

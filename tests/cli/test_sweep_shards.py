@@ -116,3 +116,18 @@ def test_without_slurm_the_sweep_says_so_and_leaves_nothing(hopsim):
     hopsim.environment["PATH"] = str(hopsim.folder)
     assert "sbatch is not on the PATH" in hopsim("sweep", "--slurm", "pi", status=2).stderr
     assert list(hopsim.folder.iterdir()) == []
+
+
+def test_shards_merge_in_a_folder_whose_name_is_not_utf8(hopsim):
+    hopsim.folder /= "caf\udce9"
+    hopsim.write("p.c", PROGRAM)
+    sweep = ["--var", "i=1,3", "--stdout", "o.txt", "--csv", "o.csv", "p.c", "{i}"]
+    hopsim("sweep", "--shard", "1/1", *sweep)
+    hopsim("sweep", "--merge", *sweep)
+    assert (hopsim.folder / "o.csv").read_text().count("finished") == 2
+
+
+def test_input_that_no_point_reads_does_not_matter(hopsim):
+    hopsim.write("p.c", "#include <stdlib.h>\nint main(void) { return system(\"sleep 0.3\"); }")
+    hopsim("sweep", "--shard", "1/1", "--hosts", 1, "p.c", stdin="the rest of a loop's input\n")
+    hopsim("sweep", "--merge", "--hosts", 1, "p.c")

@@ -93,6 +93,17 @@ def test_a_point_that_is_always_killed_gets_the_row_of_a_local_sweep(sweep):
     assert (sweep.ran(), sweep.take_results()) == ("12334", local)
 
 
+@pytest.mark.not_sanitized("the task may be stopped inside ASan's lock")
+def test_a_point_that_lacks_memory_runs_again_with_more(sweep):
+    sweep.path("grow-3").touch()
+    local = sweep.locally()
+    sweep.wrap("sbatch", 'ulimit -m 100000; exec $real "$@"')  # Slurm passes limits on
+    assert "ask for more memory" in sweep.run("--retries=0", status=4)
+    sweep.wrap("sbatch", 'exec $real "$@"')
+    sweep.run()
+    assert (sweep.ran(), sweep.take_results()) == ("12334", local)
+
+
 def test_an_interrupt_cancels_the_job_and_keeps_the_rows(sweep, cluster):
     local = sweep.locally()
     job = sweep.hold()
