@@ -69,7 +69,11 @@ contains
     call pvmfarchcode('SUN4  ', code);  call is(code, PvmNotFound, 'pvmfarchcode')
     call pvmfhostsync(daemon, times(1), times(2), times(3), times(4), info);  call is(info, 0, 'pvmfhostsync')
     call pvmfdelhost('node3  ', info);  call is(info, 0, 'pvmfdelhost')
-    call pvmfmstat('node3', info);  call is(info, PvmNoHost, 'pvmfmstat')
+    do  ! real PVM calls a host failed while it is leaving
+      call pvmfmstat('node3', info)
+      if (info /= PvmHostFail) exit
+    end do
+    call is(info, PvmNoHost, 'pvmfmstat')
     call pvmfaddhost('node3', info);  call holds(info > 0, 'pvmfaddhost')
     call pvmfaddhost('node3', info);  call is(info, PvmDupHost, 'pvmfaddhost again')
     call pvmfstartpvmd(' ', 1, info);  call is(info, PvmDupHost, 'pvmfstartpvmd')
