@@ -1,4 +1,4 @@
-// Puts the gate of compiler/abi.h before all that only the simulator's own thread may do.
+// Puts the gate of compiler/gate.h before all that only the simulator's own thread may do.
 #pragma once
 
 namespace hopsim::counter {
