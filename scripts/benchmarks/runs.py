@@ -18,7 +18,8 @@ def counting() -> Verdict:
 def on_two_cores(*model: Word) -> Verdict:
     def wall_s(threads: int) -> float:
         return cost_of("env", f"HOPSIM_THREADS={threads}", HOPSIM, "run", *model).wall_s
-    one, two = map(median, zip(*((wall_s(1), wall_s(2)) for _ in range(3))))
+    pairs = [(wall_s(1), wall_s(2)) for _ in range(3)]
+    one, two = median(pair[0] for pair in pairs), median(pair[1] for pair in pairs)
     return Verdict(f"{one / two:.2f} x ({two:.2f} against {one:.2f} s, wall clock)", "at least 1.7 x", one / two >= 1.7)
 
 

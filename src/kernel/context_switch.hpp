@@ -69,9 +69,10 @@ struct FloatMode {
     __builtin_ia32_ldmxcsr(sse);
     _FPU_SETCW(x87);
   }
+  FloatMode without_flags() const { return {(sse & ~flags) | inexact, x87}; }
   friend bool operator==(const FloatMode&, const FloatMode&) = default;
 
-  static constexpr unsigned inexact = 0x20, no_traps = 0x1f80;
+  static constexpr unsigned inexact = 0x20, flags = 0x3f, no_traps = 0x1f80;
   unsigned sse = no_traps | inexact;
   fpu_control_t x87 = _FPU_DEFAULT;
 };
@@ -92,6 +93,7 @@ inline Context new_context(std::byte* top, std::size_t size, void (*entry)(Arriv
 struct FloatMode {
   static FloatMode current() { return {}; }
   void set() const {}
+  FloatMode without_flags() const { return {}; }
   friend bool operator==(const FloatMode&, const FloatMode&) = default;
 };
 

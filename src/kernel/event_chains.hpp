@@ -20,16 +20,16 @@ class EventChains {
   struct alignas(cache_line) Batch {
     static constexpr std::size_t capacity = 13;
 
-    Batch() = default;
+    Batch() { end = events.data() + capacity; }
     Batch(const Batch&) = delete;
 
     std::span<Event* const> filled() const { return {events.data(), end}; }
     bool full() const { return end == events.data() + capacity; }
 
     EventKey key = no_key;
-    Event** end = events.data() + capacity;  // a closed batch is full
+    Event** end = nullptr;  // a closed batch is full
     Batch* next = nullptr;
-    std::array<Event*, capacity> events;
+    std::array<Event*, capacity> events{};
   };
 
   EventChains() { open_.fill(&closed_); }

@@ -32,7 +32,8 @@ void Machine::observe(Observer* observer) {
 Task& Machine::start_task(HostId host, std::string_view name, std::unique_ptr<Body> body) {
   auto known = task_names_.find(name);
   if (known == task_names_.end()) known = task_names_.emplace(name).first;
-  keep_heap_huge(live_tasks_++);
+  if (!heap_is_shared_) keep_heap_huge(live_tasks_);
+  ++live_tasks_;
   alarms_.let_go();
   return tasks_.emplace_back(*this, tasks_.size(), host, *known, std::move(body));
 }
@@ -42,7 +43,10 @@ Machine::End Machine::run(Instant limit) {
   alarms_.let_go();
   limit = std::min(limit, end_of_time);
   spin_watch_.hope_again();
+  float_mode_ = FloatMode::current();
+  FloatMode{}.set();
   const EventQueue::End end = chooser_ != nullptr ? chooser_->run(limit) : events_.run(limit);
+  float_mode_.set();
   if (verdict_) return End::stopped_by_task;
   if (live_tasks_ == 0) return End::all_ended;
   if (end == EventQueue::End::drained) return End::stuck;

@@ -50,6 +50,10 @@ class Machine {
 
   End run(Instant limit = end_of_time);
 
+  // Says that users' code allocates from the simulator's heap, where large blocks must cost nothing until
+  // touched.
+  void share_heap() { heap_is_shared_ = true; }
+
   // Destroys the bodies of the tasks that have not ended. The machine cannot run after that.
   void drop_bodies();
 
@@ -149,6 +153,7 @@ class Machine {
   Pool<Request> requests_;
   Pool<Control> controls_;
   Stacks stacks_;
+  FloatMode float_mode_;  // of the caller of run(), which tasks start with
   std::deque<Cpu> cpus_;
   std::set<std::string, std::less<>> task_names_;
   std::deque<Task> tasks_;
@@ -158,6 +163,7 @@ class Machine {
   Chooser* chooser_ = nullptr;
   SpinWatch spin_watch_{*this};
 
+  bool heap_is_shared_ = false;
   std::size_t live_tasks_ = 0;
   std::size_t under_way_ = 0;
   Traffic traffic_, control_traffic_;
@@ -166,7 +172,7 @@ class Machine {
   std::map<HostId, Loss> failed_hosts_;
 };
 
-[[gnu::always_inline]] inline void RecycleMessage::operator()(Message* message) const {
+inline void RecycleMessage::operator()(Message* message) const {
   message->payload.clear();
   message->receiver->machine().messages_.give_back(*message);
 }

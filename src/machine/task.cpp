@@ -41,13 +41,14 @@ void Task::begin() {
 void Task::start(Event& event) {
   const auto entry = [](void* argument) {
     auto& task = *static_cast<Task*>(argument);
+    task.machine_.float_mode_.without_flags().set();
     task.body_->run(task);
     task.exit(0);
   };
   auto& task = static_cast<Task&>(event);
   if (task.machine_.failed_hosts_.contains(task.host_)) return task.kill();
   task.machine_.announce(&Observer::started, task);
-  if (task.id_ < task.machine_.live_tasks_) keep_heap_huge(task.id_);
+  if (!task.machine_.heap_is_shared_ && task.id_ < task.machine_.live_tasks_) keep_heap_huge(task.id_);
   task.machine_.stacks_.expect(task.machine_.live_tasks_);
   task.fiber_.start(task.machine_.stacks_, entry, &task);
   task.resume();

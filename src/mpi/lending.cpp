@@ -31,8 +31,8 @@ bool can_lend(const Rank& self, const Items& items) {
 bool Rank::lends_memory() {
   bool lends = lender.has_loans() || requests.busy();
   requests.for_each([&](const Request& request) {
-    lends |= request.pending && !request.done() && request.transfer.mode == Mode::receive &&
-             can_lend(*this, request.transfer.items);
+    lends |=
+        request.pending && request.transfer.mode == Mode::receive && can_lend(*this, request.transfer.items);
   });
   return lends;
 }

@@ -34,7 +34,7 @@ void TrainNetwork::asks(Event& event) {
 template <ResourceKind kind>
 [[gnu::always_inline]] inline void TrainNetwork::ask_at(Train& train, Resource& resource, Instant at,
                                                         bool soon) {
-  prefetch(&resource);
+  soon ? __builtin_prefetch(&resource) : prefetch(&resource);
   train.wanted = &resource;
   train.handler = asks<kind>;
   soon ? events_.schedule_soon(train, at) : events_.schedule(train, at);

@@ -38,6 +38,8 @@ class Crew {
 
  private:
   struct Helper {
+    explicit Helper(Crew* its_crew) : crew(its_crew) {}
+
     Crew* crew;
     SpareStack stack;
     pthread_t thread{};

@@ -129,6 +129,7 @@ Process& Launcher::start(std::shared_ptr<const Command> command, HostId host) {
   const Program& program = *command->program;
   const Platform& platform = machine_.platform();
   const ComputeMode mode = mode_of(program);
+  if (!program.uncounted().empty()) machine_.share_heap();
   if (mode == ComputeMode::measured && !native_speed_)
     native_speed_ = platform.native_speed ? *platform.native_speed : measure_native_speed();
   auto body = std::make_unique<Process>(surroundings_, std::move(command),

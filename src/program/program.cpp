@@ -17,7 +17,7 @@ extern "C" void __deregister_frame(const void* tables);
 namespace hopsim {
 namespace {
 
-constexpr std::size_t cheap_to_copy = 16 << 10;
+constexpr std::size_t cheap_to_copy = 6 << 10;
 
 Refusal not_ours(const std::filesystem::path& executable, std::string_view why) {
   return Refusal{fmt::format("{}: cannot be simulated ({}); build it with `hopsim cc`, `c++` or `fc`",

@@ -82,6 +82,7 @@ SignalGuard::~SignalGuard() {
   std::set_terminate(replaced_terminate_);
   look_at_memory_every(0);
   set_alarm(0);
+  for (const int timer : {SIGALRM, SIGVTALRM}) std::signal(timer, SIG_IGN);  // drops one that is pending
   for (const auto& [signal_number, action] : replaced_) sigaction(signal_number, &action, nullptr);
   const stack_t none{.ss_flags = SS_DISABLE};
   sigaltstack(&none, nullptr);

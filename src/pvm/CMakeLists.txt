@@ -1,5 +1,7 @@
 hopsim_module(pvm)
 hopsim_hot(hopsim_pvm)
+# In the folder's one large unit, GCC has used up its allowance for inlining before it gets here.
+set_source_files_properties(message_calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 set(header ${PROJECT_BINARY_DIR}/lib/hopsim/include/fpvm3.h)

@@ -20,14 +20,17 @@ inline MessagePtr addressed(Machine& machine, Task& receiver, int tid, const Env
   return message;
 }
 
-// None if no task has ever had the tid. A message to it is dropped.
-inline Task* find_receiver(Client& self, int tid) {
-  if (Task* task = self.vm.tids.find(tid)) [[likely]]
-    return task;
+[[gnu::noinline]] inline Task* find_new_receiver(Client& self, int tid) {
   self.task.pay();  // it may have been spawned by now
   Task* task = self.vm.tids.find(tid);
   if (task == nullptr) self.vm.trouble.note_lost_message(self, tid);
   return task;
+}
+
+// None if no task has ever had the tid. A message to it is dropped.
+inline Task* find_receiver(Client& self, int tid) {
+  Task* task = self.vm.tids.find(tid);
+  return task != nullptr ? task : find_new_receiver(self, tid);
 }
 
 // Sends a daemon's message from the host of `behind`, after what that task has sent.

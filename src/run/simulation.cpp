@@ -180,7 +180,9 @@ void Self::take_part(const collectives::Algorithm& algorithm, collectives::Colle
 }
 
 struct Simulation::Parts {
-  Parts(Platform platform, std::uint64_t seed) : machine(std::move(platform)), front_end(machine, seed) {}
+  Parts(Platform platform, std::uint64_t seed) : machine(std::move(platform)), front_end(machine, seed) {
+    machine.share_heap();
+  }
 
   Machine machine;
   csp::NamedChannels front_end;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cfenv>
 #include <numeric>
 
 namespace hopsim {
@@ -21,6 +22,20 @@ TEST(Simulation, TasksThatShareAStackKeepTheirLocals) {
   });
   EXPECT_EQ(simulation.run().outcome, Outcome::finished);
   EXPECT_EQ(intact, tasks);
+}
+
+TEST(Simulation, TasksStartWithTheCallersRoundingAndLeaveItAlone) {
+  Simulation simulation(load_platform());
+  int inherited = 0;
+  simulation.start_on_every_host([&](Self&) {
+    inherited += std::fegetround() == FE_UPWARD ? 1 : 0;
+    std::fesetround(FE_DOWNWARD);
+  });
+  std::fesetround(FE_UPWARD);
+  simulation.run();
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(inherited, 16);
 }
 
 TEST(Simulation, ADeadlockGivesTheCycle) {
