@@ -33,7 +33,7 @@ def main(words: list[str]) -> int:
         for row in rows:
             verdict = row.run()
             missed += not verdict.met
-            print(f"{row.name:46}{verdict.measured:46}{verdict.target:20}{'met' if verdict.met else 'MISSED'}",
+            print(f"{row.name:45} {verdict.measured:45} {verdict.target:19} {'met' if verdict.met else 'MISSED'}",
                   flush=True)
     return 1 if missed else 0
 

@@ -34,12 +34,12 @@ class Pattern:
 
 
 PATTERNS = [
-    Pattern("butterfly", 8, "hypercube", 64, 20000, 2000, 25),
-    Pattern("butterfly", 8, "hypercube", 1024, 400, 40, 60),
-    Pattern("butterfly", 8, "hypercube", 16384, 20, 2, 300),
-    Pattern("alltoall", 8, "hypercube", 256, 80, 8, 40),
-    Pattern("halo", 1024, "torus", 1024, 1000, 80, 50),
-    Pattern("farm", 8, "torus", 1024, 2000, 120, 60),
+    Pattern("butterfly", 8, "hypercube", 64, 20000, 2000, 35),
+    Pattern("butterfly", 8, "hypercube", 1024, 400, 40, 85),
+    Pattern("butterfly", 8, "hypercube", 16384, 20, 2, 420),
+    Pattern("alltoall", 8, "hypercube", 256, 80, 8, 60),
+    Pattern("halo", 1024, "torus", 1024, 1000, 80, 75),
+    Pattern("farm", 8, "torus", 1024, 2000, 120, 90),
 ]
 
 
@@ -67,8 +67,9 @@ def race_on_flow(pattern: Pattern) -> Verdict:
                    "1 x", ours >= theirs)
 
 
+# Those that share a run of SMPI follow each other, since a machine's speed drifts.
 ROWS = [Row(f"{library} {each.name}, {each.size} B, {each.topology} {each.hosts}",
             functools.partial(race, each, program))
-        for library, program in (("PVM", pvm_patterns), ("MPI", mpi_patterns)) for each in PATTERNS]
+        for each in PATTERNS for library, program in (("PVM", pvm_patterns), ("MPI", mpi_patterns))]
 ROWS += [Row(f"flow {each.name}, {each.size} B, {each.topology} {each.hosts}",
              functools.partial(race_on_flow, each)) for each in PATTERNS]
