@@ -51,8 +51,9 @@ struct Objects {
   std::vector<std::pair<int, const Request*>> candidates;  // of a wait or test, with their indices
 };
 
-// One process as MPI sees it.
-class Rank final : public Process::Attachment {
+// One process as MPI sees it. What a message touches lies in its first three cache lines, which are
+// prefetched.
+class alignas(cache_line) Rank final : public Process::Attachment {
  public:
   enum class Stage : std::uint8_t { before_init, active, finalized };
 

@@ -136,9 +136,9 @@ class Requests {
   static void make_due(Event& receive);
   void wait_for_news();
 
+  int in_background_ = 0;  // first, since every receive looks at it
   Rank& self_;
   Table<std::unique_ptr<Request>, MPI_REQUEST_NULL> table_;
-  int in_background_ = 0;
   // Each of those is either to be looked at, or asleep until one receive is done.
   std::vector<Request*> due_;
   std::unordered_map<const Event*, Request*> asleep_;
