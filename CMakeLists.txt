@@ -24,6 +24,7 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${HOPSIM_WERROR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)  # keeps the checkout's place out of what is installed
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-mno-red-zone>)  # for kernel/context_switch.hpp
 endif()
