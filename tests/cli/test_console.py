@@ -249,6 +249,15 @@ def test_editing_and_interrupting_at_a_terminal(hopsim, console):
         terminal.expect("predicted time")
 
 
+def test_ctrl_c_drops_a_line_whenever_it_comes(hopsim):
+    with Terminal(hopsim, "console") as terminal:
+        for _ in range(100):
+            terminal.answer("s> ", "x" * 200, end="")
+            terminal.expect("x")  # so the editor is between two reads more often than not
+            terminal.type("\x03")
+        terminal.answer("s> ", "quit")
+
+
 def test_a_rebuilt_program_is_loaded_afresh(hopsim):
     with Terminal(hopsim, "console") as terminal:
         for word in "first", "second":
