@@ -11,6 +11,7 @@
 #include "machine/real_memory.hpp"
 #include "program/crew.hpp"
 #include "program/process.hpp"
+#include "program/stretch.hpp"
 
 namespace hopsim {
 namespace {
@@ -19,6 +20,9 @@ SignalGuard* active_guard = nullptr;
 
 // How long a halted run waits for the running task to notice, before that task is torn out of its code.
 constexpr double grace_seconds = 0.25;
+// Inside a library it may hold a lock, or have left the heap half changed. So it gets some more looks.
+constexpr double seconds_between_looks = 100e-6;
+constexpr int most_looks = 1000;
 
 timeval to_timeval(double seconds) {
   const auto microseconds = static_cast<std::int64_t>(std::clamp(seconds, 0.0, 1e9) * 1e6);
@@ -26,14 +30,14 @@ timeval to_timeval(double seconds) {
 }
 
 void set_alarm(double seconds) {
-  const itimerval timer{.it_interval = to_timeval(grace_seconds), .it_value = to_timeval(seconds)};
+  const itimerval timer{.it_interval = to_timeval(seconds_between_looks), .it_value = to_timeval(seconds)};
   setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
-// Its signal comes only while the process computes, so it interrupts no system call.
+// Its signal comes only while the process uses the CPU, as for page faults, so it interrupts no wait.
 void look_at_memory_every(double seconds) {
   const itimerval timer{.it_interval = to_timeval(seconds), .it_value = to_timeval(seconds)};
-  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+  setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
 // A task may also interpret a CSP model.
@@ -73,8 +77,8 @@ SignalGuard::SignalGuard(Machine& machine, std::optional<double> timeout_seconds
   sigaltstack(&stack, nullptr);
   for (const int fatal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP}) install(fatal, on_crash);
   for (const int interruption : {SIGINT, SIGTERM, SIGALRM}) install(interruption, on_interrupt);
-  install(SIGVTALRM, look_at_memory);
-  look_at_memory_every(0.02);
+  install(SIGPROF, look_at_memory);
+  look_at_memory_every(0.01);
   if (timeout_seconds) set_alarm(std::max(*timeout_seconds, 1e-6));
 }
 
@@ -82,7 +86,7 @@ SignalGuard::~SignalGuard() {
   std::set_terminate(replaced_terminate_);
   look_at_memory_every(0);
   set_alarm(0);
-  for (const int timer : {SIGALRM, SIGVTALRM}) std::signal(timer, SIG_IGN);  // drops one that is pending
+  for (const int timer : {SIGALRM, SIGPROF}) std::signal(timer, SIG_IGN);  // drops one that is pending
   for (const auto& [signal_number, action] : replaced_) sigaction(signal_number, &action, nullptr);
   const stack_t none{.ss_flags = SS_DISABLE};
   sigaltstack(&none, nullptr);
@@ -118,7 +122,7 @@ void SignalGuard::on_crash(int signal_number, siginfo_t* info, void* context) {
   Process::running().abandon(Outcome::failed, std::move(mishap));
 }
 
-void SignalGuard::on_interrupt(int signal_number, siginfo_t* /*info*/, void* /*context*/) {
+void SignalGuard::on_interrupt(int signal_number, siginfo_t* /*info*/, void* context) {
   SignalGuard& guard = *active_guard;
   if (signal_number == SIGINT && guard.response_ == OnInterrupt::pause) {
     guard.response_ = OnInterrupt::halt;
@@ -126,8 +130,10 @@ void SignalGuard::on_interrupt(int signal_number, siginfo_t* /*info*/, void* /*c
   } else if (guard.interruption_ == 0) {
     guard.interruption_ = signal_number;
     guard.machine_.events().halt();
-    set_alarm(grace_seconds);
+    set_alarm(guard.ran_out_of_memory() ? seconds_between_looks : grace_seconds);
   } else if (signal_number == SIGALRM && task_of_a_program(guard.machine_) != nullptr) {
+    const void* place = next_instruction(*static_cast<ucontext_t*>(context));
+    if (!Process::running().globals().is_counted(place) && guard.looks_++ < most_looks) return;
     set_alarm(0);
     Crew::end_shift();
     Process::running().abandon(Outcome::stopped, {.stack = current_call_stack()});
@@ -146,7 +152,7 @@ void SignalGuard::on_terminate() {
   guard.spare_memory_.reset();
   if (task_of_a_program(guard.machine_) == nullptr || !allocation_has_failed())
     return guard.replaced_terminate_();
-  guard.interruption_ = SIGVTALRM;
+  guard.interruption_ = SIGPROF;
   Process::running().abandon(Outcome::stopped, {.stack = current_call_stack()});
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <csignal>
 #include <exception>
 #include <optional>
@@ -28,7 +29,7 @@ class SignalGuard {
   ~SignalGuard();
 
   bool timed_out() const { return interruption_ == SIGALRM; }
-  bool ran_out_of_memory() const { return interruption_ == SIGVTALRM; }
+  bool ran_out_of_memory() const { return interruption_ == SIGPROF; }
 
  private:
   using Handler = void (*)(int, siginfo_t*, void*);
@@ -48,6 +49,7 @@ class SignalGuard {
   volatile OnInterrupt response_;
   volatile std::sig_atomic_t interruption_ = 0;
   volatile std::sig_atomic_t unwinding_ = 0;
+  std::atomic<int> looks_ = 0;
 };
 
 }  // namespace hopsim

@@ -27,6 +27,8 @@ void* next_spare_place() {
   return reinterpret_cast<void*>(first + count++ % places * 2 * SpareStack::size);
 }
 
+}  // namespace
+
 const void* next_instruction([[maybe_unused]] const ucontext_t& interrupted) {
 #ifdef __x86_64__
   return reinterpret_cast<const void*>(interrupted.uc_mcontext.gregs[REG_RIP]);
@@ -34,8 +36,6 @@ const void* next_instruction([[maybe_unused]] const ucontext_t& interrupted) {
   return nullptr;
 #endif
 }
-
-}  // namespace
 
 SpareStack::SpareStack() : Pages(size, next_spare_place()) {}
 

@@ -221,11 +221,17 @@ def test_a_task_that_only_sends_is_refused_before_memory_runs_out(hopsim, size):
     assert done.returncode == 2 and "sends too much that is not received at p.c:7" in done.stderr, done.stderr
 
 
-@pytest.mark.parametrize("name", [
-    *GROWING, pytest.param("malloc", marks=pytest.mark.not_sanitized("the task may be stopped inside ASan's lock"))])
+@pytest.mark.parametrize("name", GROWING)
 def test_a_run_is_stopped_before_it_fills_the_memory(hopsim, name):
-    growing = GROWING.get(name) or pvm("for (;;) *(volatile char *)malloc(1000) = 1;")
-    done = capped(hopsim, *growing, caps=[f"--rss={100 * MIB}"])
+    done = capped(hopsim, *GROWING[name], caps=[f"--rss={100 * MIB}"])
+    assert done.returncode == 4 and "out of memory: there are 100 MiB under `ulimit -m`" in done.stderr, done.stderr
+
+
+@needs_address_cap
+@pytest.mark.parametrize("size", [16, 1000, 4000])
+def test_a_task_that_only_allocates_is_stopped_soon_and_outside_malloc(hopsim, size):
+    growing = pvm(f"for (;;) *(volatile char *)malloc({size}) = 1;")
+    done = capped(hopsim, *growing, caps=[f"--rss={100 * MIB}", f"--as={600 * MIB}"])
     assert done.returncode == 4 and "out of memory: there are 100 MiB under `ulimit -m`" in done.stderr, done.stderr
 
 
