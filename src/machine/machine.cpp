@@ -29,10 +29,14 @@ void Machine::observe(Observer* observer) {
   for (Cpu& cpu : cpus_) cpu.observe(observer);
 }
 
+void Machine::prepare_heap(std::size_t tasks) const {
+  if (!heap_is_shared_) keep_heap_huge(tasks);
+}
+
 Task& Machine::start_task(HostId host, std::string_view name, std::unique_ptr<Body> body) {
   auto known = task_names_.find(name);
   if (known == task_names_.end()) known = task_names_.emplace(name).first;
-  if (!heap_is_shared_) keep_heap_huge(live_tasks_);
+  prepare_heap(live_tasks_);
   ++live_tasks_;
   alarms_.let_go();
   return tasks_.emplace_back(*this, tasks_.size(), host, *known, std::move(body));

@@ -127,6 +127,7 @@ class Machine {
   };
 
   void observe(Observer* observer);
+  void prepare_heap(std::size_t tasks) const;
   // The caller of either gives it its action. Data goes between a task and a service.
   Control& new_control(HostId from, HostId to, std::uint64_t bytes, bool is_data);
   Control& send_data(HostId from, HostId to, std::uint64_t bytes);

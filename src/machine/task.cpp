@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernel/huge_heap.hpp"
 #include "machine/task_steps.hpp"
 
 namespace hopsim {
@@ -48,7 +47,7 @@ void Task::start(Event& event) {
   auto& task = static_cast<Task&>(event);
   if (task.machine_.failed_hosts_.contains(task.host_)) return task.kill();
   task.machine_.announce(&Observer::started, task);
-  if (!task.machine_.heap_is_shared_ && task.id_ < task.machine_.live_tasks_) keep_heap_huge(task.id_);
+  if (task.id_ < task.machine_.live_tasks_) task.machine_.prepare_heap(task.id_);
   task.machine_.stacks_.expect(task.machine_.live_tasks_);
   task.fiber_.start(task.machine_.stacks_, entry, &task);
   task.resume();

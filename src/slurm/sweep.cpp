@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/file.h>
 
 #include <algorithm>
@@ -47,13 +46,7 @@ void read_all_input(SweepRunner& runner) {
   if (file && *file != "-" && *file != "/dev/null" && (!change_time(*file) || file->starts_with("/dev/")))
     throw Refusal(
         fmt::format("--stdin: the nodes cannot open {}; give it as hopsim's standard input", *file));
-  pollfd input{STDIN_FILENO, POLLIN};
-  for (bool has_told = false; !runner.input().has_ended();) {
-    if (poll(&input, 1, has_told ? -1 : 2000) != 0)
-      runner.input().read_more();
-    else if (!std::exchange(has_told, true))
-      say("waiting for the end of standard input, which every point gets; if there is none, add </dev/null");
-  }
+  runner.input().read_up_to(SIZE_MAX, "all of which every point gets");
 }
 
 // Only the reply may have been lost. Throws a Refusal if there is no job, or if that cannot be told.

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "hopsim/refusal.hpp"
 #include "platform/file_errors.hpp"
@@ -27,17 +28,22 @@ void SharedInput::read_more() {
     throw Refusal("standard input is longer than the limit of 1 GiB; use --stdin FILE");
 }
 
+void SharedInput::read_up_to(std::size_t size, std::string_view why) {
+  pollfd input{STDIN_FILENO, POLLIN};
+  for (bool has_told = false; !ended_ && text_.size() < size;) {
+    if (poll(&input, 1, has_told ? -1 : 1500) != 0)
+      read_more();
+    else if (!std::exchange(has_told, true))
+      say(fmt::format("waiting for standard input, {}; if there is none, add </dev/null", why));
+  }
+}
+
 InputPart SharedInput::first(std::size_t size, bool is_all) const {
   return {size, is_all, digest_of(std::string_view(text_).substr(0, size))};
 }
 
 bool SharedInput::begins_with(const InputPart& part) {
-  while (!ended_ && text_.size() < part.size + (part.is_all ? 1 : 0)) {
-    pollfd input{STDIN_FILENO, POLLIN};
-    if (text_.empty() && poll(&input, 1, 1000) == 0)
-      say("waiting for standard input, to compare it with that of the saved rows; for none, add </dev/null");
-    read_more();
-  }
+  read_up_to(part.size + (part.is_all ? 1 : 0), "to compare it with that of the saved rows");
   return first(part.size, part.is_all).digest == part.digest && (!part.is_all || text_.size() == part.size);
 }
 

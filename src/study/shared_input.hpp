@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "study/digest.hpp"
 
@@ -27,6 +28,9 @@ class SharedInput {
 
   // Waits if nothing has come. Throws a Refusal past 1 GiB.
   void read_more();
+
+  // Says `why` if it has to wait long.
+  void read_up_to(std::size_t size, std::string_view why);
 
   InputPart first(std::size_t size, bool is_all) const;
 
