@@ -9,11 +9,12 @@ class Event {
  public:
   using Handler = void (*)(Event&);
 
-  // With thousands of tasks, waiting for memory costs more than all else. So when many events share an
-  // instant, each is asked some turns ahead to prefetch what its handler will touch. At depth 0 its first two
+  // With thousands of tasks, waiting for memory costs more than all else. So when many events are due,
+  // each is asked some turns ahead to prefetch what its handler will touch. At depth 0 its first two
   // cache lines have come, and at each further depth what it asked for at the one before. It returns whether
   // there is more.
   using Preloader = bool (*)(const Event&, int depth);
+  static constexpr int preload_depths = 4;
 
   Handler handler = nullptr;
   Preloader preloader = nullptr;

@@ -48,7 +48,7 @@ inline bool EventQueue::bring_near() {
   EventKey key = far_.first_key();
   while (key == far_.first_key() || (far_.first_key() != no_key && first_is_short())) {
     key = far_.first_key();
-    for (Batch* batch = far_.pop(); batch != nullptr; batch = far_.close(*batch))
+    for (EventBatch* batch = far_.pop(); batch != nullptr; batch = far_.close(*batch))
       for (Event* event : batch->filled())
         if (event != nullptr) put_near(*near_end_++, *event, key);
   }
@@ -56,11 +56,14 @@ inline bool EventQueue::bring_near() {
   return true;
 }
 
-inline void EventQueue::fire_chain(Batch* chain) {
-  constexpr std::size_t batches_that_stay_cached = 64;
+inline void EventQueue::fire_chain(EventBatch* chain) {
+  constexpr std::size_t batches_that_stay_cached = 64, short_chains_that_stay_cached = 1024;
   near_below_ = 0;  // many events at one instant are likely to cause many more
   const bool crowded = far_.batches() > batches_that_stay_cached && chain->next != nullptr;
-  if (crowded) look_ahead_.start(*chain);
+  if (crowded)
+    look_ahead_.start(*chain);
+  else if (far_.batches() > short_chains_that_stay_cached && chain->key >= preloaded_up_to_)
+    preloaded_up_to_ = preload_short_chains(far_.calendar());
   for (const Instant at = instant_of(chain->key); chain != nullptr; chain = far_.close(*chain)) {
     if (crowded) look_ahead_.advance();
     for (Event** slot = chain->events.data(); slot != chain->end && !halted(); ++slot)

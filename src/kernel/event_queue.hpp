@@ -41,9 +41,6 @@ class EventQueue {
     if (event.scheduled()) remove(event);
   }
 
-  // A hint: many events are scheduled this far ahead.
-  void expect_delay(Duration delay) { far_.expect_step(key_of(Instant{delay})); }
-
   // Whether only a handful of events are due, so that one scheduled now will come up soon.
   bool sparse() const { return near_below_ != 0; }
 
@@ -65,8 +62,6 @@ class EventQueue {
   void pause() { stops_.fetch_or(pausing, std::memory_order_relaxed); }
 
  private:
-  using Batch = EventChains::Batch;
-
   struct Near {
     EventKey key;
     Event* event;
@@ -96,7 +91,7 @@ class EventQueue {
   void fire(Event& event, Instant at);
   void fire_near(EventKey last);
   bool bring_near();
-  void fire_chain(Batch* chain);
+  void fire_chain(EventBatch* chain);
 
   struct Turn {
     Fiber* fiber = nullptr;
@@ -116,6 +111,7 @@ class EventQueue {
   EventKey near_below_ = no_key;
   EventChains far_;
   LookAhead look_ahead_;
+  EventKey preloaded_up_to_ = 0;
 };
 
 }  // namespace hopsim

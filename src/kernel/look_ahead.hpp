@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-#include "kernel/event_chains.hpp"
+#include "kernel/calendar.hpp"
 
 namespace hopsim {
 
@@ -11,24 +11,23 @@ namespace hopsim {
 // time, so that their misses of the TLB overlap.
 class LookAhead {
  public:
-  void start(const EventChains::Batch& chain);
+  void start(const EventBatch& chain);
 
   // Call before each batch.
   void advance();
 
  private:
-  static constexpr int depths = 4;
-
   // The events of one batch that have more to load.
   struct Wanting {
     std::size_t count = 0;
-    std::array<const Event*, EventChains::Batch::capacity> events;
+    std::array<const Event*, EventBatch::capacity> events;
   };
 
-  static void preload(std::span<const Event* const> events, int depth, Wanting& deeper);
-
-  const EventChains::Batch *untouched_ = nullptr, *fetched_ = nullptr;
-  std::array<Wanting, depths + 1> at_depth_;  // from 1 on
+  const EventBatch *untouched_ = nullptr, *fetched_ = nullptr;
+  std::array<Wanting, Event::preload_depths + 1> at_depth_;  // from 1 on
 };
+
+// The same for the short chains that come next, all at once. Returns the key up to which it has looked.
+EventKey preload_short_chains(const Calendar& calendar);
 
 }  // namespace hopsim

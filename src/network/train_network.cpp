@@ -16,9 +16,7 @@ TrainNetwork::TrainNetwork(const Platform& platform, EventQueue& events)
       unequal_(!platform.link_costs.empty()),
       th_(platform.th),
       plain_worms_(platform.switching == Switching::wormhole && platform.duplex == Duplex::full &&
-                   !unequal_ && channels_.array() != nullptr && receive_ports_.array() != nullptr) {
-  events.expect_delay(th_);
-}
+                   !unequal_ && channels_.array() != nullptr && receive_ports_.array() != nullptr) {}
 
 // In place: copying a leg that was just written field by field stalls the processor.
 inline void TrainNetwork::find_leg(Train& train, HostId from) const {

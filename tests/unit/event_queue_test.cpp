@@ -48,7 +48,6 @@ TEST(EventQueue, OrdersByInstantThenReleasesThenSchedulingAndSkipsWhatIsCancelle
 class Churn {
  public:
   Churn(int events, int delays) : random_(events + delays), items_(events), delays_(delays) {
-    queue_.expect_delay(usual);
     for (Item& item : items_) {
       item.churn = this;
       item.handler = [](Event& event) { static_cast<Item&>(event).churn->fire(static_cast<Item&>(event)); };
@@ -69,7 +68,9 @@ class Churn {
   static constexpr Duration usual = picoseconds(7);
 
   void schedule(Item& item) {
-    const Duration delay = random_.below(2) == 0 ? usual : picoseconds(random_.below(delays_));
+    const int longest =
+        scheduled_ / 5000 % 2 == 0 ? delays_ : 1 + delays_ / 1000;  // so that the wheel misfits
+    const Duration delay = random_.below(2) == 0 ? usual : picoseconds(random_.below(longest));
     const bool release = delay > Duration{} && random_.below(8) == 0;
     const Instant at = queue_.now() + delay;
     if (release)
@@ -101,7 +102,7 @@ class Churn {
 
 TEST(EventQueue, KeepsTheOrderWhileEventsScheduleAndCancelOthers) {
   for (const int events : {3, 20, 300, 3000})
-    for (const int delays : {2, 30, 10'000})
+    for (const int delays : {2, 30, 10'000, 1'000'000'000})
       EXPECT_TRUE(Churn(events, delays).runs_in_order()) << events << " events, " << delays << " delays";
 }
 
