@@ -17,24 +17,40 @@ std::uint32_t Causality::count_in(const Clock& clock, TaskId task) {
   return found != clock->end() && found->first == task ? found->second : 0;
 }
 
+bool Causality::covers(const Clock& clock, const Clock& other) {
+  if (!other || clock == other) return true;
+  if (!clock) return false;
+  auto own = clock->begin();
+  return std::ranges::all_of(*other, [&](const auto& count) {
+    while (own != clock->end() && own->first < count.first) ++own;
+    return own != clock->end() && own->first == count.first && own->second >= count.second;
+  });
+}
+
 void Causality::merge(Clock& into, const Clock& other) {
-  if (!other || into == other) return;
-  if (!into) {
-    into = other;
-    return;
+  if (covers(other, into)) into = other;
+  if (covers(into, other)) return;
+  auto highest = std::make_shared<Counts>();
+  highest->reserve(std::max(into->size(), other->size()));
+  auto one = into->begin(), two = other->begin();
+  while (one != into->end() && two != other->end()) {
+    if (one->first == two->first)
+      highest->push_back(std::max(*one++, *two++));
+    else
+      highest->push_back(one->first < two->first ? *one++ : *two++);
   }
-  Counts both, highest;
-  std::ranges::merge(*into, *other, back_inserter(both));
-  for (std::size_t i = 0; i < both.size(); ++i)
-    if (i + 1 == both.size() || both[i + 1].first != both[i].first) highest.push_back(both[i]);
-  if (highest != *into) into = highest == *other ? other : std::make_shared<Counts>(std::move(highest));
+  highest->insert(highest->end(), one, into->end());
+  highest->insert(highest->end(), two, other->end());
+  into = std::move(highest);
 }
 
 std::uint32_t Causality::tick(TaskId task) {
   Clock& clock = life(task).clock;
-  const std::uint32_t count = count_in(clock, task) + 1;
-  merge(clock, std::make_shared<Counts>(Counts{{task, count}}));
-  return count;
+  auto counts = clock ? std::make_shared<Counts>(*clock) : std::make_shared<Counts>();
+  auto own = std::ranges::lower_bound(*counts, task, {}, &Counts::value_type::first);
+  if (own == counts->end() || own->first != task) own = counts->insert(own, {task, 0});
+  clock = counts;
+  return ++own->second;
 }
 
 void Causality::order(const Task& earlier, const Task& later) {

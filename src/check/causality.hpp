@@ -80,6 +80,7 @@ class Causality final : public Observer {
   Life& life(TaskId task);
   std::uint32_t tick(TaskId task);
   static std::uint32_t count_in(const Clock& clock, TaskId task);
+  static bool covers(const Clock& clock, const Clock& other);
   static void merge(Clock& into, const Clock& other);
 
   Printout& printout_;

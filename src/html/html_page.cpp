@@ -31,7 +31,7 @@ Json links_json(const Platform& platform) {
 
 std::string page_with(const Json& data) {
   std::string text = data.dump(-1, ' ', false, Json::error_handler_t::replace);
-  boost::replace_all(text, "<", "\\u003c");  // so that no text can end the script element
+  text = boost::replace_all_copy(text, "<", "\\u003c");  // so that no text can end the script element
   return boost::replace_last_copy(read_file(compiler_parts() / "report.html"), "{{data}}", text);
 }
 
