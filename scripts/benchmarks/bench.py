@@ -7,6 +7,7 @@ import bulk
 import checks
 import csp_ring
 import growth
+import interfaces
 import irregular
 import message_rates
 import mpi_calls
@@ -19,7 +20,7 @@ import tracing
 import tuples
 
 MODULES = (message_rates, mpi_calls, pvm_calls, csp_ring, runs, studies, checks, reports, tracing, tuples,
-           producing, irregular, bulk, growth)
+           producing, irregular, interfaces, bulk, growth)
 ROWS = [row for module in MODULES for row in module.ROWS]
 
 

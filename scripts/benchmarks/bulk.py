@@ -2,7 +2,7 @@
 import functools
 
 from irregular import COSTS, LIBRARIES
-from measure import HERE, HOPSIM, Row, Verdict, Word, at_most, built, median_cost
+from measure import HERE, HOPSIM, Row, Verdict, Word, at_most, built, least_cpu_s
 
 TASKS = 16
 MEGABYTE = 1 << 17  # doubles
@@ -16,8 +16,7 @@ JOBS |= {("MPI", "vector"): (MEGABYTE, 100), ("MPI", "bcast"): (MEGABYTE, 400), 
 
 def against_native(command: list[Word], job: str, doubles: int, rounds: int) -> Verdict:
     copier = built("bulk-native", ["gcc"], "bulk.c", "-O3", "-DNATIVE")
-    native = median_cost(copier, job, TASKS, doubles, rounds).cpu_s
-    simulated = median_cost(HOPSIM, "run", *COSTS, *command).cpu_s
+    native, simulated = least_cpu_s([copier, job, TASKS, doubles, rounds], [HOPSIM, "run", *COSTS, *command])
     return at_most(simulated / native, 1.5, "x copying", f" ({simulated:.2f} against {native:.2f} s)")
 
 

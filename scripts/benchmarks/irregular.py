@@ -13,6 +13,11 @@ COSTS = ["--set", "ts=1us", "--set", "tw=1ns/B", "--set", "th=0.1us"]
 LIBRARIES: dict[str, list[str]] = {"PVM": ["-DWITH_PVM"], "MPI": []}
 
 
+def c_program(library: str, global_kb: int = 0) -> Path:
+    return built(f"irregular-{library}-{global_kb}", [HOPSIM, "cc"], "irregular.c", f"-DGLOBAL_KB={global_kb}",
+                 *LIBRARIES[library])
+
+
 @dataclass(frozen=True)
 class Machine:
     name: str
@@ -63,11 +68,13 @@ class Case:
         return rounds * {"shuffle": self.tasks, "sparse": 6 * self.tasks, "hotspot": 2 * (self.tasks - 3)}[self.job]
 
     def rate(self, library: str) -> float:
-        program = built(f"irregular-{library}-{self.global_kb}", [HOPSIM, "cc"], "irregular.c",
-                        f"-DGLOBAL_KB={self.global_kb}", *LIBRARIES[library])
-        cost = median_cost(HOPSIM, "run", *self.machine.options(), *COSTS, "-n", self.tasks, program, self.job,
-                           self.rounds)
-        return self.messages(self.rounds) / cost.cpu_s
+        return self.rate_of(self.command(c_program(library, self.global_kb)))
+
+    def command(self, program: Path) -> list[Word]:
+        return [HOPSIM, "run", *self.machine.options(), *COSTS, "-n", self.tasks, program, self.job, self.rounds]
+
+    def rate_of(self, command: list[Word]) -> float:
+        return self.messages(self.rounds) / median_cost(*command).cpu_s
 
     def smpi_rate(self) -> float:
         program = built("irregular-smpi", ["smpicc"], "irregular.c")
@@ -80,6 +87,7 @@ CASES = [
     Case("sparse", torus(20, 15), 300, 300, 20),
     Case("hotspot", torus(20, 15), 300, 1500, 250),
     Case("shuffle", torus(20, 15, "store-and-forward"), 300, 2000, 300),
+    Case("shuffle", torus(64, 48), 3072, 60, 4),
     Case("shuffle", bus(50), 50, 20_000, 2000),
     Case("shuffle", graph(150, 25), 150, 5000, 600),
     Case("shuffle", torus(4, 3, shared_hosts=True), 300, 3000, 300),

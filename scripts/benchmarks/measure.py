@@ -61,6 +61,12 @@ def median_cost(*command: Word, runs: int = 3) -> Cost:
     return sorted((cost_of(*command) for _ in range(runs)), key=lambda cost: cost.cpu_s)[runs // 2]
 
 
+def least_cpu_s(*commands: Sequence[Word], runs: int = 5) -> list[float]:
+    """The commands take turns, so that a drift in the machine's speed favours none."""
+    times = [[cost_of(*command).cpu_s for command in commands] for _ in range(runs)]
+    return [min(column) for column in zip(*times)]
+
+
 def built(name: str, compiler: Sequence[Word], source: str, *flags: str) -> Path:
     """Compiles a source of this folder into the current directory, once."""
     program = Path.cwd() / name

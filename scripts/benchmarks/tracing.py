@@ -2,7 +2,7 @@
 import functools
 from collections.abc import Callable
 
-from measure import HOPSIM, Row, Verdict, Word, at_most, median_cost
+from measure import HOPSIM, Row, Verdict, Word, at_most, least_cpu_s
 from message_rates import Pattern, pvm_patterns
 
 OPTIONS = [["--trace", "trace.json"], ["--trace", "trace.paje"], ["--trace", "trace.csv"], ["--profile"]]
@@ -19,8 +19,7 @@ def matmul() -> list[Word]:
 
 def overhead(run: Callable[[], list[Word]], options: list[str]) -> Verdict:
     command = run()
-    plain = median_cost(*command, runs=5).cpu_s
-    observed = median_cost(*command[:2], *options, *command[2:], runs=5).cpu_s
+    plain, observed = least_cpu_s(command, [*command[:2], *options, *command[2:]])
     return at_most(observed / plain, 3, "x", f" ({observed:.2f} against {plain:.2f} s)")
 
 
