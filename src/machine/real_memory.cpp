@@ -1,7 +1,7 @@
 #include "machine/real_memory.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -11,6 +11,7 @@
 #include <exception>
 #include <limits>
 #include <new>
+#include <vector>
 
 namespace hopsim {
 namespace {
@@ -37,13 +38,34 @@ std::size_t allowed(int resource) {
   return limit.rlim_cur;
 }
 
+struct MemoryLimit {
+  std::size_t bytes;
+  std::string_view source;
+};
+
+const std::array<MemoryLimit, 5>& memory_limits() {
+  static const std::array<MemoryLimit, 5> limits{
+      {{static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * getpagesize()), "in this computer"},
+       {numbers_in<1>("/sys/fs/cgroup/memory.max", any_amount)[0], "in this container"},
+       {allowed(RLIMIT_RSS), "under `ulimit -m`"},
+       {allowed(RLIMIT_DATA), "under `ulimit -d`, which counts whole stacks"},
+       {allowed(RLIMIT_AS), "under `ulimit -v`, which counts whole stacks"}}};
+  return limits;
+}
+
 }  // namespace
 
 std::size_t usable_memory() {
-  static const std::size_t usable = std::min(
-      {static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * getpagesize()),
-       numbers_in<1>("/sys/fs/cgroup/memory.max", any_amount)[0], allowed(RLIMIT_AS), allowed(RLIMIT_RSS)});
+  static const std::size_t usable = std::ranges::min(memory_limits(), {}, &MemoryLimit::bytes).bytes;
   return usable;
+}
+
+std::string describe_memory() {
+  std::vector<std::string> parts;
+  for (const auto& [bytes, source] : memory_limits())
+    if (bytes == usable_memory() || (bytes != any_amount && source.starts_with("under")))
+      parts.push_back(fmt::format("{} MiB {}", bytes >> 20, source));
+  return fmt::format("there are {}", fmt::join(parts, ", and "));
 }
 
 std::size_t filled_memory() {
@@ -51,12 +73,7 @@ std::size_t filled_memory() {
   return (resident - of_files) * getpagesize();
 }
 
-std::string out_of_memory() {
-  return fmt::format("{}: there are {} MiB{}", no_memory, usable_memory() >> 20,
-                     usable_memory() == allowed(RLIMIT_AS) ? " under `ulimit -v`, which counts whole stacks"
-                     : usable_memory() == allowed(RLIMIT_RSS) ? " under `ulimit -m`"
-                                                              : "");
-}
+std::string out_of_memory() { return fmt::format("{}: {}", no_memory, describe_memory()); }
 
 bool says_out_of_memory(std::string_view text) { return text.starts_with(no_memory); }
 

@@ -7,8 +7,10 @@
 
 namespace hopsim {
 
-// All of it, or as much as a container, `ulimit -v` or `ulimit -m` allows.
+// All of it, or as much as a container or `ulimit` allows.
 std::size_t usable_memory();
+// Such as "there are 100 MiB under `ulimit -m`", with each limit that may be the one in the way.
+std::string describe_memory();
 
 // What this process has filled, apart from mapped files. A signal's handler may ask.
 std::size_t filled_memory();

@@ -9,11 +9,14 @@
 namespace hopsim {
 namespace {
 
-[[noreturn, gnu::cold]] void refuse_backlog(Task& sender, std::size_t messages) {
+[[noreturn, gnu::cold]] void refuse_backlog(Task& sender, std::size_t messages, std::size_t bytes) {
+  const std::string waiting =
+      messages == 1 ? "this message takes" : fmt::format("{} messages take", messages);
   sender.stop_run(Outcome::refused,
-                  Mishap{"sends too much that is not received", current_call_stack(),
-                         fmt::format("{} messages wait, and may take {} MiB: half of this computer's memory",
-                                     messages, largest_backlog() >> 20)});
+                  Mishap{messages == 1 ? "sends too long a message" : "sends too much that is not received",
+                         current_call_stack(),
+                         fmt::format("{} {} MiB, and the limit is half of the memory: {}", waiting,
+                                     bytes >> 20, describe_memory())});
 }
 
 }  // namespace
@@ -36,7 +39,8 @@ void Task::queue_up(Message& message, Event* departure) {
 
 [[gnu::noinline]] void Task::queue_up_behind(Message& message, Event* departure) {
   if (unsent_ != nullptr) pay_up();
-  if (machine_.backlog() > largest_backlog()) refuse_backlog(*this, machine_.messages_.in_use());
+  if (machine_.backlog() > largest_backlog())
+    refuse_backlog(*this, machine_.messages_.in_use(), machine_.backlog());
   owe(message, departure);
 }
 

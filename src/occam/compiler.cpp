@@ -121,7 +121,10 @@ void Compiler::fail(const Node& node, const std::string& cause) { throw Fault(si
 
 Meanwhile<int> Compiler::enter(const Node& node) {
   if (nesting_ == deepest_nesting)
-    fail(node, fmt::format("this is nested deeper than the limit of {} levels", deepest_nesting));
+    fail(node,
+         fmt::format(
+             "this is nested deeper than the limit of {} levels, of which each operator in a row is one",
+             deepest_nesting));
   count_syntax(node, 1);
   return {nesting_, nesting_ + 1};
 }

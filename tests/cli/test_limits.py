@@ -221,6 +221,19 @@ def test_a_task_that_only_sends_is_refused_before_memory_runs_out(hopsim, size):
     assert done.returncode == 2 and "sends too much that is not received at p.c:7" in done.stderr, done.stderr
 
 
+def test_one_message_that_is_too_long_is_called_that(hopsim):
+    done = capped(hopsim, *only_sends(70 * MIB), caps=[f"--rss={130 * MIB}"])
+    assert done.returncode == 2 and "sends too long a message at p.c:7" in done.stderr, done.stderr
+    assert "takes 72 MiB, and the limit is half of the memory: there are 130 MiB under `ulimit -m`" in done.stderr
+
+
+@needs_address_cap
+@pytest.mark.parametrize("cap, option", [("--as", "-v"), ("--data", "-d")])
+def test_the_limit_that_leaves_no_room_for_stacks_is_named(hopsim, cap, option):
+    done = capped(hopsim, *command("run -n 100 mpi-pi 1000"), caps=[f"--rss={200 * MIB}", f"{cap}={300 * MIB}"])
+    assert done.returncode == 4 and f"300 MiB under `ulimit {option}`, which counts whole stacks" in done.stderr
+
+
 @pytest.mark.parametrize("name", GROWING)
 def test_a_run_is_stopped_before_it_fills_the_memory(hopsim, name):
     done = capped(hopsim, *GROWING[name], caps=[f"--rss={100 * MIB}"])
