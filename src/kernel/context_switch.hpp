@@ -6,7 +6,9 @@
 #pragma once
 
 #include <boost/context/detail/fcontext.hpp>
+#include <cfenv>
 #include <cstddef>
+#include <cstdint>
 
 #if defined(__x86_64__) && !defined(__AVX512F__)
 #include <fpu_control.h>
@@ -61,12 +63,13 @@ inline Context new_context(std::byte* top, std::size_t /*size*/, void (*entry)(A
 // Rounding, traps and the flags of exceptions, but for "inexact", which the simulator raises all the time.
 struct FloatMode {
   static FloatMode current() {
-    FloatMode mode{.sse = __builtin_ia32_stmxcsr() | inexact};
+    FloatMode mode{.sse = __builtin_ia32_stmxcsr() | inexact, .x87_flags = raised_on_x87()};
     _FPU_GETCW(mode.x87);
     return mode;
   }
   void set() const {
     __builtin_ia32_ldmxcsr(sse);
+    if ((x87_flags | raised_on_x87()) != 0) return set_all_of_x87();
     _FPU_SETCW(x87);
   }
   FloatMode without_flags() const { return {(sse & ~flags) | inexact, x87}; }
@@ -75,6 +78,17 @@ struct FloatMode {
   static constexpr unsigned inexact = 0x20, flags = 0x3f, no_traps = 0x1f80;
   unsigned sse = no_traps | inexact;
   fpu_control_t x87 = _FPU_DEFAULT;
+  std::uint16_t x87_flags = 0;
+
+ private:
+  static std::uint16_t raised_on_x87() { return __builtin_ia32_fnstsw() & flags & ~inexact; }
+  void set_all_of_x87() const {
+    std::fenv_t state;
+    __builtin_ia32_fnstenv(&state);
+    state.__control_word = x87;
+    state.__status_word = x87_flags;  // its register stack is empty between calls
+    __builtin_ia32_fldenv(&state);
+  }
 };
 
 #else

@@ -67,6 +67,8 @@ class Fiber {
   // From now on its frames stay in place, and it may be suspended on another stack. False if it is too late.
   bool keep_stack_to_itself() { return stack_->reserved = stack_->fibers == 1; }
 
+  void allow_code_on_stack() { stack_->allow_code(); }
+
   const std::byte* stack_top() const { return stack_->top; }
   bool overflowed_at(const void* address) const { return stack_->guard_contains(address); }
 

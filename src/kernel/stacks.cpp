@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "kernel/fiber.hpp"
 
@@ -42,6 +43,12 @@ Stack::Stack(std::size_t size, std::size_t stagger) : pages(guard_size + size + 
 
 bool Stack::guard_contains(const void* address) const {
   return address >= pages.begin() && address < pages.begin() + guard_size;
+}
+
+void Stack::allow_code() {
+  if (std::exchange(allows_code, true)) return;
+  std::byte* const begin = pages.begin() + guard_size;
+  mprotect(begin, pages.end() - ceiling - begin, PROT_READ | PROT_WRITE | PROT_EXEC);
 }
 
 Stacks::Stacks() : size_(allowed_stack_size()) {}

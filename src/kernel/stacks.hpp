@@ -19,11 +19,13 @@ struct Stack {
   Stack(std::size_t size, std::size_t stagger);
 
   bool guard_contains(const void* address) const;
+  void allow_code();
 
   std::byte* top;
   Fiber* resident = nullptr;  // whose frames it holds now
   std::size_t fibers = 0;
   bool reserved = false;  // for the one fiber that it has
+  bool allows_code = false;
   Pages pages;
 };
 

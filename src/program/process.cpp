@@ -69,6 +69,7 @@ void Process::prepare() {
   const bool by_name = debugger != nullptr && debugger->awaits(*task_);
   const bool debugged = by_name || (debugger != nullptr && command_->debug);
   globals_.emplace(program, debugged);
+  if (program.runs_code_on_stack()) task_->fiber().allow_code_on_stack();
   if (debugged) stop_in_debugger(by_name);
   if (!command_->directory.empty()) hopsim_change_directory(command_->directory.c_str());
   if (has_input()) stdin = surroundings_.terminal.input();

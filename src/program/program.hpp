@@ -38,6 +38,7 @@ class Program {
   // A part of it whose operations are not counted, or "".
   const std::string& uncounted() const { return uncounted_; }
 
+  bool runs_code_on_stack() const { return object_.runs_code_on_stack(); }
   bool uses_openmp() const { return info_->openmp != nullptr; }
   // Whether it has calls of that library, in C or Fortran.
   bool uses_mpi() const;

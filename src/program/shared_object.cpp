@@ -63,6 +63,7 @@ void SharedObject::read_segments() {
     if (segment.p_type == PT_LOAD) size_ = end;
     if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0 && data_begin_ == 0)
       data_begin_ = segment.p_vaddr;
+    if (segment.p_type == PT_GNU_STACK) runs_code_on_stack_ = (segment.p_flags & PF_X) != 0;
     if (segment.p_type == PT_GNU_RELRO) data_begin_ = end;
     if (segment.p_type == PT_GNU_EH_FRAME) unwind_tables_ = unwind_tables_of(base_, segment.p_vaddr);
     if (segment.p_type == PT_TLS) {

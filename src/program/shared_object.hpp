@@ -28,6 +28,9 @@ class SharedObject {
   // The symbols that it takes from libraries.
   const std::vector<std::string_view>& imports() const { return imports_; }
 
+  // As it does if it takes the address of a nested function, or of an internal procedure in Fortran.
+  bool runs_code_on_stack() const { return runs_code_on_stack_; }
+
   std::byte* base() const { return base_; }
   std::size_t size() const { return size_; }
 
@@ -59,6 +62,7 @@ class SharedObject {
   std::span<std::byte> thread_data_;
   std::vector<Pointer> pointers_;
   std::vector<std::string_view> imports_;
+  bool runs_code_on_stack_ = false;
 };
 
 }  // namespace hopsim

@@ -47,8 +47,12 @@ void Stretch::prepare(CallStack place, std::int64_t budget, int error_number) {
 }
 
 void Stretch::set_aside() {
-  if (!go_to(boost::context::detail::make_fcontext(waiting_stack_.end(), SpareStack::size, wait_aside)))
-    return;
+  const FloatMode own = FloatMode::current();
+  FloatMode{}.set();
+  const bool is_helped =
+      go_to(boost::context::detail::make_fcontext(waiting_stack_.end(), SpareStack::size, wait_aside));
+  own.set();
+  if (!is_helped) return;
   const stack_t for_signals{signal_stack_.begin(), disarmed_in_handler, SpareStack::size};
   sigaltstack(&for_signals, nullptr);
 }

@@ -28,8 +28,7 @@ struct SpareStack : Pages {
 // The task's fiber meanwhile waits on a spare stack. A helper leaves the program only from a signal handler.
 // Whoever goes on with it returns from that handler, which repeats the instruction that has faulted.
 //
-// Its contexts are Boost's, which carry the floating-point mode from thread to thread. They cannot be mixed
-// with those of kernel/context_switch.hpp.
+// Its contexts are Boost's, and cannot be mixed with those of kernel/context_switch.hpp.
 class Stretch
     : public boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::auto_unlink>> {
  public:

@@ -54,6 +54,14 @@ LIKE_PROCESSES = {
     "named_output": ("", """
         open(7, file='/dev/stdout'); write(7, '(a)', advance='no') 'a '; call turn
         write(7, '(a)') 'line'"""),
+    "internal_procedure": ("subroutine apply(f)\n call turn; print *, f(2.0)\nend\n" + """
+        subroutine solve(a)
+          call apply(scaled)
+        contains
+          real function scaled(x)
+            scaled = a * x
+          end function
+        end""", "call solve(3.0)"),
     "stop": ("", "print *, 'before'; call turn; stop; print *, 'after'"),
 }
 

@@ -20,7 +20,7 @@ def lines(hopsim, body, before="", tasks=1, **options):
 
 def assert_like_processes(hopsim, source):
     """Three tasks at once print what a real process prints, three times over."""
-    subprocess.run(["gcc" if source.endswith(".c") else "g++", "-w", source], cwd=hopsim.folder, check=True)
+    subprocess.run(["gcc" if source.endswith(".c") else "g++", "-w", source, "-lm"], cwd=hopsim.folder, check=True)
     expected = subprocess.check_output("./a.out", cwd=hopsim.folder, text=True).splitlines()
     assert expected
     assert hopsim("run", source).stdout.splitlines() == expected
@@ -135,6 +135,15 @@ LIKE_PROCESSES = {
         sprintf(zone, "ABC%d", getpid() % 9), setenv("TZ", zone, 1), tzset(), TURN;
         printf("%d %d\n", atoi(strrchr(error, ' ')) == getpid() + 999, inet_addr(address) == getpid());
         printf("%s %d\n", tzname[0], timezone == getpid() % 9 * 3600);"""),
+    "gamma": ("extern int signgam; double lgamma(double), gamma = 1.4;", r"""
+        const int odd = getpid() % 2;
+        const double value = lgamma(odd ? -0.5 : 2.5);
+        TURN, printf("%d %g\n", value > 0 && signgam == (odd ? -1 : 1), gamma);"""),
+    "nested_function": ("", r"""
+        const int pid = getpid();
+        int is_own(int other) { return TURN, other == pid; }
+        int (*volatile pointer)(int) = is_own;
+        TURN, printf("%d\n", pointer(getpid()));"""),
     "own_names": ("long random(void) { return 4; } unsigned sleep(unsigned s) { return 9; } int error = 3;",
                   r"""perror(""); TURN; printf("%ld %u %d %d\n", random(), sleep(1), rand(), error);"""),
 }
@@ -359,7 +368,9 @@ def test_each_task_has_its_own_floating_point_mode(hopsim):
         fesetround(modes[own]);
         volatile double third = one / 3, infinite = own == 0 ? one / zero : 0;
         volatile long double long_third = one / 3.0L;
+        if (own == 1) feraiseexcept(FE_OVERFLOW);  // the C library uses the x87 for this one
         TURN;
+        assert(!fetestexcept(FE_OVERFLOW) == (own != 1));
         assert(third == one / 3 && long_third == one / 3.0L && fegetround() == modes[own]);
         assert(!fetestexcept(FE_DIVBYZERO) == !infinite);""", "#include <fenv.h>")
     hopsim("cc", "-frounding-math", source, "-o", "modes", "-lm")

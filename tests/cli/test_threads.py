@@ -3,6 +3,7 @@ import platform
 import subprocess
 
 import pytest
+from conftest import SANITIZED
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="helper threads need x86-64")
 
@@ -62,12 +63,17 @@ def source(hopsim, work, before="", lead="", name="p.c"):
     return hopsim.write(name, PROGRAM.replace("BEFORE", before).replace("WORK", work).replace("LEAD", lead))
 
 
+def assert_helped(hopsim, helped=True):
+    if not SANITIZED:
+        assert (hopsim.folder / "threads").read_text().strip() == ("2" if helped else "1")
+
+
 def compare(hopsim, work, *options, helped=True, status=0, **parts):
     """What the program prints. Unless `helped` is None, also checks whether a helper thread was started."""
     text = same_on_any_threads(hopsim, "--hosts", 8, "--set", "speed=10Mflop/s", *options,
                                source(hopsim, work, **parts), status=status)
-    if helped is not None and "libasan" not in subprocess.getoutput(f"ldd {hopsim.executable}"):
-        assert (hopsim.folder / "threads").read_text() == ("2" if helped else "1")
+    if helped is not None:
+        assert_helped(hopsim, helped)
     return text
 
 
@@ -135,6 +141,20 @@ def test_errno_streams_and_rounding_follow_the_task(hopsim):
     assert [words[:3] for words in lines] == [["0", "100", "0"], ["0", "101", "1"], ["33", "102", "0"],
                                               ["0", "103", "1"]]
     assert lines[0][3] != lines[1][3] == lines[3][3]
+
+
+def test_flags_of_the_x87_follow_the_task(hopsim):
+    work = """volatile long double zero = 0, result = churn(me, LONG);
+        if (me == 1) result /= zero;
+        churn(me, LONG), wander(me, LONG);
+        printf("%d:%d\\n", me, fetestexcept(FE_DIVBYZERO) != 0);"""
+    assert sorted(compare(hopsim, work, "-q").split()) == ["0:0", "1:1", "2:0", "3:0"]
+
+
+def test_a_trap_of_the_x87_keeps_its_line(hopsim):
+    work = """if (me == 2) feenableexcept(FE_DIVBYZERO);
+        volatile long double zero = 0, result = churn(me, 2 * LONG) / zero;"""
+    assert "SIGFPE (Floating point exception) at p.c:19" in compare(hopsim, work, status=None)
 
 
 @pytest.mark.parametrize("before, work", [
@@ -206,7 +226,13 @@ def test_cxx_counts_do_not_notice_threads(hopsim):
         #include <iostream>
         #include <memory>
         #include <vector>
-        struct Slow { volatile double x = 0; ~Slow() { for (int i = 0; i < 4000000; i++) x = x + 1; } };
+        struct Slow {
+          volatile double x = 0;
+          ~Slow() {
+            for (int i = 0; i < 4000000; i++) x = x + 1;
+            if (std::uncaught_exceptions() != 1) std::abort();
+          }
+        };
         int main() {
           MPI_Init(0, 0);
           for (int round = 0; round < 3; round++) try {
@@ -248,8 +274,10 @@ def test_fortran(hopsim):
         end do
         print *, me, sum(a)
         call mpi_finalize(ierr)
+        if (me == 0) call system('ls /proc/$PPID/task | wc -l > threads')
         end""")
     assert len(same_on_any_threads(hopsim, "-q", "-n", 3, "p.f90").splitlines()) == 3
+    assert_helped(hopsim)
 
 
 @pytest.mark.parametrize("options", ["-O0", "-O3", "-Os -masm=intel"])

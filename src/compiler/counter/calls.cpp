@@ -68,8 +68,8 @@ bool is_counted_here(tree callee) {
 bool only_computes(const gcall* call) {
   if (is_instruction(call) || (gimple_call_flags(call) & (ECF_CONST | ECF_PURE))) return true;
   if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL)) return false;
+  if (FLOAT_TYPE_P(gimple_call_return_type(call))) return true;
   const std::string name = library_name(call);
-  if (FLOAT_TYPE_P(gimple_call_return_type(call))) return name.find("gamma") == std::string::npos;  // signgam
   return name == "memcpy" || name == "memmove" || name == "memset" || name == "strcpy";
 }
 

@@ -16,7 +16,7 @@ bool is_called(const_tree declaration, std::initializer_list<std::string_view> n
 
 // These belong to whichever task the simulator's thread is running.
 bool is_variable_of_c_library(const_tree operand) {
-  return is_called(operand, {"stdin", "stdout", "stderr", "signgam"});
+  return is_called(operand, {"stdin", "stdout", "stderr"});
 }
 
 gasm* new_gate(const gimple* beside, bool holds_memory_back) {
@@ -75,16 +75,26 @@ void protect_errno(tree address) {
   }
 }
 
+// Such as std::uncaught_exceptions. With no arguments, a pure function has nothing else to go by.
+bool reads_hidden_state(const gcall* call) {
+  const_tree callee = gimple_call_fndecl(call);
+  return callee && DECL_EXTERNAL(callee) && DECL_IN_SYSTEM_HEADER(callee) && DECL_PURE_P(callee) &&
+         gimple_call_num_args(call) == 0;
+}
+
 void protect_call(gcall* call) {
   tree callee = gimple_call_fndecl(call);
   if (callee == budget_spent_function()) return;  // it has a gate inside
   if (is_called(callee, {"__errno_location"}) && gimple_call_lhs(call))
     protect_errno(gimple_call_lhs(call));
-  else if (is_called(callee, {"pthread_self", "__h_errno_location"}))
+  else if (is_called(callee,
+                     {"pthread_self", "__h_errno_location", "__cxa_get_globals", "__cxa_get_globals_fast"}))
     tied_to_thread = true;
   else if (gimple_call_flags(call) &
            ECF_RETURNS_TWICE)  // nothing may precede it, and most save the signal mask
     tied_to_thread |= !is_called(callee, {"_setjmp"});
+  else if (reads_hidden_state(call))
+    put_between_gates(call);
   else if (may_affect_others(call))
     insert_before(call, new_gate(call, false));
 }

@@ -22,6 +22,7 @@ add_dependencies(hopsim_runtime hopsim_entry)
 # - It finds no threads, so it needs no locks or keys, and asynchronous I/O is done at once.
 # - The function of its I/O thread is then dead code, whose relocations only an executable could have.
 # - It reaches the C library's streams through variables of the runtime, in fortran.c.
+# - Its mmap goes through the runtime too, since a program that imports mmap gets no helper threads.
 # - The runtime has a turn after the options are set, just before the main program.
 execute_process(COMMAND ${gfortran} -print-file-name=libgfortran.a OUTPUT_VARIABLE fortran_library
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -31,7 +32,7 @@ add_custom_command(
           --redefine-sym thread_unit=hopsim_no_io_thread --localize-symbol hopsim_no_io_thread
           --redefine-sym stdin=hopsim_fortran_stdin --redefine-sym stdout=hopsim_fortran_stdout
           --redefine-sym stderr=hopsim_fortran_stderr --redefine-sym fflush=hopsim_fortran_fflush
-          --redefine-sym _gfortran_set_options=hopsim_fortran_set_options
+          --redefine-sym mmap=hopsim_fortran_mmap --redefine-sym _gfortran_set_options=hopsim_fortran_set_options
           ${fortran_library} ${parts}/libhopsim_fortran.a)
 add_custom_target(hopsim_fortran_library DEPENDS ${parts}/libhopsim_fortran.a)
 add_dependencies(hopsim_runtime hopsim_fortran_library)

@@ -1,4 +1,6 @@
-/* What the Fortran library uses in place of the C library's standard streams. See CMakeLists.txt. */
+/* What the Fortran library uses in place of parts of the C library. See CMakeLists.txt. */
+#include <sys/mman.h>
+
 #include "files.h"
 
 INTERNAL FILE *hopsim_fortran_stdin, *hopsim_fortran_stdout, *hopsim_fortran_stderr;
@@ -14,6 +16,12 @@ INTERNAL int hopsim_fortran_fflush(FILE* stream) {
   const int descriptor = standard_descriptor(stream);
   FILE* file = is_standard_output(descriptor) ? hopsim_redirection(descriptor) : NULL;
   return file ? LIBC(fflush)(file) : 0;
+}
+
+/* Only for backtraces. */
+INTERNAL void* hopsim_fortran_mmap(void* wish, size_t size, int protection, int flags, int file,
+                                   off_t offset) {
+  return LIBC(mmap)(wish, size, protection, flags, file, offset);
 }
 
 /* Old main programs count on their variables being 0 at first, as they mostly are in a new process. Those are
