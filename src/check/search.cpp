@@ -125,7 +125,7 @@ class Search {
   // The first run is given the time to say where its tasks are.
   bool must_end() {
     constexpr std::uint64_t more_after_a_finding = 200;
-    constexpr double seconds_after_a_finding = 2, grace = 2;
+    constexpr double seconds_after_a_finding = 2, grace = 20;
     const bool has_enough = !budget_.outlasts_findings && first_finding_ &&
                             (verdict_.schedules >= first_finding_->first + more_after_a_finding ||
                              elapsed() >= first_finding_->second + seconds_after_a_finding);

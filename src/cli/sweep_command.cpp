@@ -12,7 +12,7 @@
 #include "slurm/sweep.hpp"
 #include "study/html.hpp"
 #include "study/output_names.hpp"
-#include "study/progress_bar.hpp"
+#include "study/say.hpp"
 #include "study/sweep_report.hpp"
 #include "study/sweep_runner.hpp"
 

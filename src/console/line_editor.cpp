@@ -68,9 +68,10 @@ std::optional<std::string> edit_line(const std::string& prompt) {
       from_libedit<char*(const char*)>("readline")(prompt.c_str()), std::free);
   is_editing = 0;
   interrupt_reads_every(0);
-  if (line && *line != '\0') from_libedit<int(const char*)>("add_history")(line.get());
+  const bool is_whole = line && line_was_dropped == 0;
+  if (is_whole && *line != '\0') from_libedit<int(const char*)>("add_history")(line.get());
   uselocale(previous);
-  if (line) return line.get();
+  if (is_whole) return line.get();
   dprintf(STDERR_FILENO, "\n");
   return line_was_dropped != 0 ? std::optional<std::string>("") : std::nullopt;
 }

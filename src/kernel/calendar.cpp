@@ -52,7 +52,7 @@ void Calendar::add(EventBatch& chain) {
 }
 
 std::size_t Calendar::peek(std::span<const EventBatch*> chains) const {
-  if (in_wheel_ == 0) return 0;
+  if (in_wheel_ <= chains.size()) return 0;  // so few are not worth going round the whole wheel
   const std::size_t first = slot_of(*first_in_wheel_);
   std::size_t count = 0, slot = first;
   do {

@@ -69,7 +69,7 @@ struct FloatMode {
   }
   void set() const {
     __builtin_ia32_ldmxcsr(sse);
-    if ((x87_flags | raised_on_x87()) != 0) return set_all_of_x87();
+    if ((x87_flags | raised_on_x87()) != 0 || (x87 & _FPU_MASK_PM) == 0) return set_all_of_x87();
     _FPU_SETCW(x87);
   }
   FloatMode without_flags() const { return {(sse & ~flags) | inexact, x87}; }

@@ -21,20 +21,30 @@ namespace hopsim {
     calendar_.add(batch);
 }
 
-void EventChains::remove(Event& event) {
-  *std::exchange(event.slot_, nullptr) = nullptr;
-  // Otherwise time-outs that never expire would pile up.
-  if (++removals_ > batches() + 1024) drop_empty_chains();
+bool EventChains::is_empty(const EventBatch& chain) {
+  for (const EventBatch* batch = &chain; batch != nullptr; batch = batch->next)
+    if (std::ranges::any_of(batch->filled(), std::identity{})) return false;
+  return true;
 }
 
-void EventChains::drop_empty_chains() {
+void EventChains::close_all(EventBatch* chain) {
+  while (chain != nullptr) chain = close(*chain);
+}
+
+void EventChains::remove(Event& event) {
+  *std::exchange(event.slot_, nullptr) = nullptr;
+  if (++removals_ <= batches() + 1024) return;
+  // Otherwise time-outs that never expire would pile up.
+  removals_ = 0;
   calendar_.remove_if([this](EventBatch& chain) {
-    for (const EventBatch* batch = &chain; batch != nullptr; batch = batch->next)
-      if (std::ranges::any_of(batch->filled(), std::identity{})) return false;
-    for (EventBatch* batch = &chain; batch != nullptr;) batch = close(*batch);
+    if (!is_empty(chain)) return false;
+    close_all(&chain);
     return true;
   });
-  removals_ = 0;
+}
+
+void EventChains::drop_empty_chains_in_front() {
+  while (first_key() != no_key && is_empty(first())) close_all(pop());
 }
 
 }  // namespace hopsim

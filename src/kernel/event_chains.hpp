@@ -39,9 +39,12 @@ class EventChains {
     return batch.next;
   }
 
-  void drop_empty_chains();
+  // Then the first chain, if any, has an event that is not cancelled.
+  void drop_empty_chains_in_front();
 
  private:
+  static bool is_empty(const EventBatch& chain);
+  void close_all(EventBatch* chain);
   EventBatch*& open_batch_for(EventKey key) {
     return open_[static_cast<std::uint32_t>(key) * 0x9E3779B1 >> 24];
   }

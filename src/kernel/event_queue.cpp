@@ -72,7 +72,7 @@ inline void EventQueue::fire_chain(EventBatch* chain) {
 }
 
 std::optional<Instant> EventQueue::next_instant() {
-  if (!has_near()) far_.drop_empty_chains();
+  if (!has_near()) far_.drop_empty_chains_in_front();
   if (first_key() == no_key) return {};
   return std::min(instant_of(first_key()), end_of_time + picoseconds(1));
 }
@@ -81,7 +81,7 @@ EventQueue::End EventQueue::run(Instant limit) {
   const EventKey last = key_of(std::min(limit, end_of_time)) + 1;
   while (stops_.load(std::memory_order_relaxed) == 0) {
     if (first_key() > last) [[unlikely]] {
-      far_.drop_empty_chains();
+      far_.drop_empty_chains_in_front();
       if (first_key() == no_key) return End::drained;
       now_ = limit;
       return End::limit_reached;

@@ -31,6 +31,7 @@ class Debugger {
   // nothing if the user has quit gdb. Throws Refusal.
   void stop_in(const Task& task, const Program& program, const Globals& image, const void* function);
 
+  bool has_attached() const { return gdb_ > 0; }
   void refuse_if_awaiting() const;
 
  private:

@@ -141,6 +141,10 @@ class alignas(cache_line) Process final : public Body {
   // or else what the whole run ends as.
   [[noreturn]] void abandon(Outcome outcome, Mishap mishap);
 
+  // For a signal's handler, which may come at any point of a switch or of the start.
+  bool is_switched_in() const { return running_ == this; }
+  bool has_begun() const { return globals_.has_value(); }
+
   bool abandoned() const { return mishap_ != nullptr; }
 
   // Shows what it has printed ahead of the clock.

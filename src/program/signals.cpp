@@ -30,7 +30,7 @@ timeval to_timeval(double seconds) {
 }
 
 void set_alarm(double seconds) {
-  const itimerval timer{.it_interval = to_timeval(seconds_between_looks), .it_value = to_timeval(seconds)};
+  const itimerval timer{.it_value = to_timeval(seconds)};
   setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
@@ -40,10 +40,11 @@ void look_at_memory_every(double seconds) {
   setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
-// A task may also interpret a CSP model.
-Task* task_of_a_program(const Machine& machine) {
+// None if a CSP model runs, or while a task is being switched to.
+Process* running_process(const Machine& machine) {
   Task* task = machine.running_task();
-  return task != nullptr && dynamic_cast<Process*>(task->body()) != nullptr ? task : nullptr;
+  auto* process = task != nullptr ? dynamic_cast<Process*>(task->body()) : nullptr;
+  return process != nullptr && process->is_switched_in() ? process : nullptr;
 }
 
 void die_outside_any_task(int signal_number) {
@@ -96,7 +97,8 @@ SignalGuard::~SignalGuard() {
 void SignalGuard::install(int signal_number, Handler handler) {
   struct sigaction action {};
   action.sa_sigaction = handler;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER;  // handlers leave by siglongjmp
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  if (handler == on_crash) action.sa_flags |= SA_NODEFER;  // it may crash too, and leaves by siglongjmp
   sigaction(signal_number, &action, &replaced_.emplace_back(signal_number, action).second);
 }
 
@@ -106,20 +108,20 @@ void SignalGuard::on_crash(int signal_number, siginfo_t* info, void* context) {
       Stretch::park_after_fault(*static_cast<ucontext_t*>(context)) || Crew::end_shift();
   if (was_on_shift && signal_number == SIGSEGV) return;
   SignalGuard& guard = *active_guard;
-  Task* task = task_of_a_program(guard.machine_);
-  if (task == nullptr || guard.unwinding_ > 1 || Process::running().abandoned())
+  Process* process = running_process(guard.machine_);
+  if (process == nullptr || guard.unwinding_ > 1 || process->abandoned())
     return die_outside_any_task(signal_number);
   // A wild jump or a smashed stack crashes the unwinder too, and brings us back here.
   guard.unwinding_ = guard.unwinding_ + 1;
   Mishap mishap{.stack = guard.unwinding_ == 1 ? current_call_stack() : CallStack{}};
   mishap.cause = death_by(signal_number);
-  if (signal_number == SIGSEGV && task->fiber().overflowed_at(info->si_addr)) {
+  if (signal_number == SIGSEGV && process->task().fiber().overflowed_at(info->si_addr)) {
     mishap.cause = "crashed with a stack overflow";
     mishap.detail =
         fmt::format("a stack has {} MiB; `ulimit -s` raises that", guard.machine_.stack_size() >> 20);
   }
   guard.unwinding_ = 0;
-  Process::running().abandon(Outcome::failed, std::move(mishap));
+  process->abandon(Outcome::failed, std::move(mishap));
 }
 
 void SignalGuard::on_interrupt(int signal_number, siginfo_t* /*info*/, void* context) {
@@ -131,13 +133,20 @@ void SignalGuard::on_interrupt(int signal_number, siginfo_t* /*info*/, void* con
     guard.interruption_ = signal_number;
     guard.machine_.events().halt();
     set_alarm(guard.ran_out_of_memory() ? seconds_between_looks : grace_seconds);
-  } else if (signal_number == SIGALRM && task_of_a_program(guard.machine_) != nullptr) {
-    const void* place = next_instruction(*static_cast<ucontext_t*>(context));
-    if (!Process::running().globals().is_counted(place) && guard.looks_++ < most_looks) return;
-    set_alarm(0);
-    Crew::end_shift();
-    Process::running().abandon(Outcome::stopped, {.stack = current_call_stack()});
+  } else if (signal_number == SIGALRM) {
+    guard.tear_out_task_if_safe(*static_cast<ucontext_t*>(context));
   }
+}
+
+void SignalGuard::tear_out_task_if_safe(const ucontext_t& interrupted) {
+  Process* process = running_process(machine_);
+  if (process == nullptr || !process->has_begun() || process->abandoned())
+    return set_alarm(seconds_between_looks * 100);
+  if (!process->globals().is_counted(next_instruction(interrupted)) && looks_++ < most_looks)
+    return set_alarm(seconds_between_looks);
+  Crew::end_shift();
+  pthread_sigmask(SIG_SETMASK, &interrupted.uc_sigmask, nullptr);
+  process->abandon(Outcome::stopped, {.stack = current_call_stack()});
 }
 
 // Linux would rather kill a process, perhaps another one, than let an allocation fail.
@@ -150,10 +159,10 @@ void SignalGuard::look_at_memory(int signal_number, siginfo_t* info, void* conte
 void SignalGuard::on_terminate() {
   SignalGuard& guard = *active_guard;
   guard.spare_memory_.reset();
-  if (task_of_a_program(guard.machine_) == nullptr || !allocation_has_failed())
-    return guard.replaced_terminate_();
+  Process* process = running_process(guard.machine_);
+  if (process == nullptr || !allocation_has_failed()) return guard.replaced_terminate_();
   guard.interruption_ = SIGPROF;
-  Process::running().abandon(Outcome::stopped, {.stack = current_call_stack()});
+  process->abandon(Outcome::stopped, {.stack = current_call_stack()});
 }
 
 }  // namespace hopsim

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <csignal>
 #include <exception>
 #include <optional>
@@ -37,6 +36,7 @@ class SignalGuard {
   void install(int signal_number, Handler handler);
   static void on_crash(int signal_number, siginfo_t* info, void* context);
   static void on_interrupt(int signal_number, siginfo_t* info, void* context);
+  void tear_out_task_if_safe(const ucontext_t& interrupted);
   static void look_at_memory(int signal_number, siginfo_t* info, void* context);
   static void on_terminate();
 
@@ -49,7 +49,7 @@ class SignalGuard {
   volatile OnInterrupt response_;
   volatile std::sig_atomic_t interruption_ = 0;
   volatile std::sig_atomic_t unwinding_ = 0;
-  std::atomic<int> looks_ = 0;
+  int looks_ = 0;
 };
 
 }  // namespace hopsim

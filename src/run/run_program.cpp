@@ -63,8 +63,10 @@ Mapping mapping_for(const Scenario& scenario, const Platform& platform) {
 }
 
 Machine::End run_guarded(Machine& machine, const Scenario& scenario, std::string& why_halted,
-                         Instant limit = end_of_time, OnInterrupt response = OnInterrupt::halt) {
-  const SignalGuard guard(machine, scenario.timeout, response);
+                         Instant limit = end_of_time, OnInterrupt response = OnInterrupt::halt,
+                         const Debugger* debugger = nullptr) {
+  const bool is_in_gdb = debugger != nullptr && debugger->has_attached();
+  const SignalGuard guard(machine, is_in_gdb ? std::nullopt : scenario.timeout, response);
   const Machine::End end = machine.run(scenario.until ? Instant{*scenario.until} : limit);
   why_halted = guard.timed_out() ? fmt::format("timed out after {:g} s of real time", *scenario.timeout)
                : guard.ran_out_of_memory() ? out_of_memory()
@@ -110,7 +112,7 @@ Result simulate(const Scenario& scenario, Machine& machine, const Mapping& mappi
 
   std::string why_halted;
   const auto advance = [&](Instant limit, OnInterrupt response) {
-    const Machine::End end = run_guarded(machine, scenario, why_halted, limit, response);
+    const Machine::End end = run_guarded(machine, scenario, why_halted, limit, response, debugger);
     launcher.finish(end == Machine::End::interrupted && machine.events().halted());
     return end;
   };

@@ -7,6 +7,7 @@
 
 #include "machine/real_memory.hpp"
 #include "platform/text.hpp"
+#include "study/say.hpp"
 
 namespace hopsim::slurm {
 namespace {

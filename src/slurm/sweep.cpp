@@ -9,6 +9,7 @@
 #include "platform/file_errors.hpp"
 #include "platform/text.hpp"
 #include "slurm/follower.hpp"
+#include "study/say.hpp"
 
 namespace hopsim::slurm {
 namespace {

@@ -8,8 +8,6 @@
 
 namespace hopsim {
 
-void say(const std::string& text) { std::fprintf(stderr, "hopsim: %s\n", text.c_str()); }
-
 ProgressBar::ProgressBar(std::size_t points) : points_(points), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void ProgressBar::show(std::size_t done, std::size_t unfinished, const std::string& more) {

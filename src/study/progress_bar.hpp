@@ -6,9 +6,6 @@
 
 namespace hopsim {
 
-// A line on standard error. Like the bar, it does not fail if the terminal has gone.
-void say(const std::string& text);
-
 // Shows on standard error how far long work has come, if that is a terminal, and wipes itself at the end.
 class ProgressBar {
  public:

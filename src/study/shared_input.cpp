@@ -13,7 +13,7 @@
 #include "hopsim/refusal.hpp"
 #include "platform/file_errors.hpp"
 #include "study/descriptor.hpp"
-#include "study/progress_bar.hpp"
+#include "study/say.hpp"
 
 namespace hopsim {
 

@@ -15,6 +15,7 @@
 #include "run/run_program.hpp"
 #include "study/pooled_run.hpp"
 #include "study/progress_bar.hpp"
+#include "study/say.hpp"
 
 namespace hopsim {
 namespace {

@@ -3,10 +3,10 @@ import contextlib
 import os
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
+from conftest import wait_until
 
 SETTINGS = "MaxArraySize=4"
 
@@ -40,13 +40,6 @@ int main(int argc, char** argv) {
   return told_to("fail", argv[1]);
 }
 """
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 class Cluster:
@@ -110,7 +103,8 @@ class Sweep:
         self.said = self.path(f"said-{len(self.processes)}")
         with self.path("input").open() as given, self.said.open("w") as said:
             self.processes.append(subprocess.Popen(
-                [*self.cluster.entry, self.hopsim.executable, *self.command("--slurm", *options)],
+                ["env", "--default-signal", *self.cluster.entry, self.hopsim.executable,
+                 *self.command("--slurm", *options)],
                 cwd=self.hopsim.folder, env={**self.hopsim.environment, **self.variables}, stdin=given,
                 stdout=subprocess.DEVNULL, stderr=said))
         return self.processes[-1]

@@ -282,6 +282,17 @@ def test_spawn_stops_in_gdb(hopsim, console):
         terminal.expect("predicted time")
 
 
+def test_no_later_run_times_out_at_the_prompt_of_gdb(hopsim, console):
+    with Terminal(hopsim, "console", "--timeout", 1) as terminal:
+        for pause in 0, 1.5:
+            terminal.answer("s> ", "spawn -? actor hello")
+            terminal.answer("s> ", "run")
+            terminal.answer("(gdb) ", f"shell sleep {pause}")
+            terminal.answer("(gdb) ", "continue")
+            terminal.expect("no task is left")
+        terminal.answer("s> ", "quit")
+
+
 def test_source_lines_do_not_follow_a_tasks_folder(hopsim):
     hopsim.write("actor.c", ACTOR)
     assert "pvm_mytid at actor.c:" in hopsim("console", stdin="spawn -@ -:.. actor.c\n").stdout

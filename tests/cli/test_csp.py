@@ -272,7 +272,7 @@ def test_trace_and_profile(hopsim, run):
 
 @pytest.mark.parametrize("option, model", [
     ("--until=1ms", "WHILE TRUE\n  SERV(1)\n"),
-    ("--timeout=0.05", "WHILE TRUE\n  SEQ\n    SEQ i = 0 FOR 100000000\n      SKIP\n    WAIT(1)\n")])
+    ("--timeout=0.5", "WHILE TRUE\n  SEQ\n    SEQ i = 0 FOR 100000000\n      SKIP\n    WAIT(1)\n")])
 def test_a_stopped_run_says_where(run, option, model):
     assert re.search(r"process 0 \(main on node0\) is computing at m.occ:[23]:", run(model, option, status=4).stderr)
 

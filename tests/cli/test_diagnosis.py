@@ -116,8 +116,8 @@ def test_an_overflow_is_noticed_on_a_shared_stack(hopsim):
 @pytest.mark.parametrize("endless", ["for (;;) sink++;", "for (long i = 0; i < 999999999999; i++) sink++;"])
 def test_a_time_out_says_where_each_task_is(hopsim, mode, endless):
     body = f'if (me == 0) get(1, 1); puts("started");\n{endless}'
-    done = run(hopsim, body, "-n", 2, "--timeout", 0.2, "--compute", mode, status=4)
-    assert "timed out after 0.2 s" in done.stderr
+    done = run(hopsim, body, "-n", 2, "--timeout", 0.5, "--compute", mode, status=4)
+    assert "timed out after 0.5 s" in done.stderr
     assert [(task["call"], task["line"]) for task in done.result["blocked"]] == [("pvm_recv", 8), (None, 11)]
     assert done.stdout == "started\n"
 

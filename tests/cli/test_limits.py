@@ -222,9 +222,9 @@ def test_a_task_that_only_sends_is_refused_before_memory_runs_out(hopsim, size):
 
 
 def test_one_message_that_is_too_long_is_called_that(hopsim):
-    done = capped(hopsim, *only_sends(70 * MIB), caps=[f"--rss={130 * MIB}"])
+    done = capped(hopsim, *only_sends(250 * MIB), caps=[f"--rss={480 * MIB}"])
     assert done.returncode == 2 and "sends too long a message at p.c:7" in done.stderr, done.stderr
-    assert "takes 72 MiB, and the limit is half of the memory: there are 130 MiB under `ulimit -m`" in done.stderr
+    assert "takes 256 MiB, and the limit is half of the memory: there are 480 MiB under `ulimit -m`" in done.stderr
 
 
 @needs_address_cap

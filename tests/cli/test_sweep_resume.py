@@ -2,10 +2,10 @@
 import contextlib
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
+from conftest import wait_until
 
 # Logs that it ran. Point 3 goes on for as long as the file `hold` exists.
 PROGRAM = r"""
@@ -29,13 +29,6 @@ int main(int argc, char** argv) {
 """
 PLATFORM = "{topology: ring, hosts: 3, ts: 1us, tw: 1ns/B}"
 FILES = {"p.c": PROGRAM, "scale.h": "#define SCALE 1\n", "data": "0.5", "m.yaml": PLATFORM}
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def is_running(pid):

@@ -3,7 +3,8 @@ import signal
 
 import pytest
 
-from cluster import PROGRAM, Cluster, Sweep, wait_until
+from cluster import PROGRAM, Cluster, Sweep
+from conftest import wait_until
 from conftest import ROOT
 
 
@@ -58,6 +59,7 @@ def test_points_of_a_failed_node_are_submitted_again(sweep, cluster):
     cluster("scontrol", "update", "nodename=node1", "state=down", "reason=test")
     cluster("scontrol", "update", "nodename=node1", "state=resume")
     sweep.wait_for_words("(2 NODE_FAIL) lost 2 points")
+    wait_until(lambda: sweep.ran() == "123344")  # Slurm takes a while to kill the lost tasks
     sweep.release()
     sweep.wait()
     assert (sweep.ran(), sweep.take_results()) == ("123344", local)
@@ -93,7 +95,7 @@ def test_a_point_that_is_always_killed_gets_the_row_of_a_local_sweep(sweep):
     assert (sweep.ran(), sweep.take_results()) == ("12334", local)
 
 
-@pytest.mark.not_sanitized("the task may be stopped inside ASan's lock")
+@pytest.mark.not_sanitized("ASan itself takes much of the 100 MB")
 def test_a_point_that_lacks_memory_runs_again_with_more(sweep):
     sweep.path("grow-3").touch()
     local = sweep.locally()
@@ -121,7 +123,7 @@ def test_after_a_hangup_the_job_is_followed_and_never_submitted_twice(sweep):
     job = sweep.hold()
     assert "another `hopsim sweep --slurm`" in sweep.run(status=2)
     sweep.processes[0].send_signal(signal.SIGHUP)
-    sweep.processes[0].wait()
+    sweep.processes[0].wait(timeout=120)
     assert f"scancel {job}" in sweep.run("--seed=2", status=2)
     sweep.wrap("squeue", '[ -e down ] && echo "Unable to contact slurm controller" >&2 && exit 1\nexec $real "$@"')
     sweep.path("down").touch()
