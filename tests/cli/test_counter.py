@@ -74,6 +74,25 @@ def build(harness, tmp_path):
     return compile_and_link
 
 
+def test_quadruple_precision_costs_what_its_software_does(build):
+    program = build("""__float128 sqrtf128(__float128);
+        volatile __float128 x = 2, y;
+        volatile double d;
+        long work(int which, long n) {
+          while (n-- > 0)
+            switch (which) {
+              case 0: y = -x; break;
+              case 1: y = x * x; break;
+              case 2: d = x; break;
+              case 3: if (x < y) d = 1; break;
+              case 4: y = sqrtf128(x);
+            }
+          return 0;
+        }""")
+    plain, *others = program.counts(*((which, 100) for which in range(5)))
+    assert [(count - plain) / 100 for count in others] == pytest.approx([280, 150, 100, 3300], abs=8)
+
+
 KERNELS = r"""
 #include <math.h>
 #include <string.h>

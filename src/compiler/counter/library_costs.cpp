@@ -73,6 +73,10 @@ constexpr LibraryCost table[] = {
     {"?(c)powl", 7500},
     {"@(?(c)@(exp|log|sqrt)*([0-9imp])|?(a|c)@(sin|cos|tan)?(h|2))l", 900},
     {"@(sincos|cbrt|hypot|cabs|erf|erfc|fmod|remainder|[lt]gamma|[jy][01n])l", 900},
+    {"@(floor|ceil|round|trunc|rint)@(q|f128)", 130},
+    {"@(sqrt|cbrt|hypot|cabs)@(q|f128)", 3300},
+    {"@(?(c)pow|[lt]gamma|[jy][01n])@(q|f128)", 42'000},
+    {"@(?(c)@(exp|log|sqrt)*([0-9imp])|?(a|c)@(sin|cos|tan)?(h|2)|sincos|erf?(c))@(q|f128)", 12'000},
 };
 
 const LibraryCost* search(const std::string& name) {

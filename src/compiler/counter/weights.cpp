@@ -7,6 +7,8 @@ namespace hopsim::counter {
 namespace {
 
 constexpr int division_cost = 8;
+// Quadruple precision is done in software.
+constexpr int quad_arithmetic_cost = 280, quad_conversion_cost = 150, quad_comparison_cost = 100;
 constexpr int longest_address_computation = 6;
 
 int64_t lanes(tree value) {
@@ -54,7 +56,23 @@ bool changes_only_type(const gassign* assignment) {
          !FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(assignment)));
 }
 
+bool is_quad(tree value) {
+  tree type = TREE_TYPE(value);
+  return FLOAT_TYPE_P(type) && TYPE_PRECISION(SCALAR_FLOAT_TYPE_P(type) ? type : TREE_TYPE(type)) == 128;
+}
+
+int64_t quad_operator_weight(tree_code code) {
+  if (TREE_CODE_CLASS(code) == tcc_comparison || code == MIN_EXPR || code == MAX_EXPR)
+    return quad_comparison_cost;
+  if (CONVERT_EXPR_CODE_P(code) || code == FLOAT_EXPR || code == FIX_TRUNC_EXPR) return quad_conversion_cost;
+  const bool is_arithmetic =
+      code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == RDIV_EXPR;
+  return is_arithmetic ? quad_arithmetic_cost : 0;
+}
+
 int64_t operator_weight(const gassign* assignment) {
+  if (is_quad(gimple_assign_lhs(assignment)) || is_quad(gimple_assign_rhs1(assignment)))
+    if (const int64_t cost = quad_operator_weight(gimple_assign_rhs_code(assignment))) return cost;
   switch (gimple_assign_rhs_code(assignment)) {
     case PAREN_EXPR:
     case COMPLEX_EXPR: return 0;
@@ -86,8 +104,8 @@ int64_t weight(const gimple* statement) {
     case GIMPLE_ASSIGN: return assignment_weight(as_a<const gassign*>(statement));
     case GIMPLE_CALL: return call_weight(as_a<const gcall*>(statement));
     case GIMPLE_SWITCH: return 3;
+    case GIMPLE_COND: return is_quad(gimple_cond_lhs(statement)) ? quad_comparison_cost : 1;
     case GIMPLE_ASM:
-    case GIMPLE_COND:
     case GIMPLE_GOTO: return 1;
     default: return 0;
   }
