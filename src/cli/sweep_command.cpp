@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
@@ -134,16 +135,21 @@ void begin(SweepRunner& runner, const Journal& journal, bool resume) {
 
 // Such as "; they belong to shards 2, 5-6 of 8", going by the shard that wrote last.
 std::string shards_to_blame(const SweepRunner& runner, const Journal& journal) {
-  std::size_t count = 0;
+  std::set<std::size_t> counts;
   for (const fs::path& file : journal.files())
-    if (const std::optional<Shard> shard = Shard::of_part(file)) count = shard->count;
-  if (count == 0) return "";
+    if (const std::optional<Shard> shard = Shard::of_part(file)) counts.insert(shard->count);
+  if (counts.empty()) return "";
+  const std::size_t count = *counts.rbegin();
+  const std::string mixed =
+      counts.size() > 1 ? fmt::format("; the shards had different values of N ({})", fmt::join(counts, ", "))
+                        : "";
   const std::vector<Share> shares = deal(runner.plan(), all_points(runner.plan()), count);
   std::vector<TaskId> numbers;
   for (std::size_t i = 0; i < count; ++i)
     if (!std::ranges::all_of(shares[i], [&](std::size_t point) { return !!runner.measurements()[point]; }))
       numbers.push_back(i + 1);
-  return fmt::format("; run shard{} {} of {} again", numbers.size() > 1 ? "s" : "", list_ids(numbers), count);
+  return fmt::format("{}; run shard{} {} of {} again", mixed, numbers.size() > 1 ? "s" : "",
+                     list_ids(numbers), count);
 }
 
 // Returns what is missing, or "".

@@ -82,6 +82,12 @@ def test_a_merge_names_the_missing_shards_and_loses_nothing(hopsim, sweep):
     assert not (hopsim.folder / "out.csv.hopsim-parts").exists()
 
 
+def test_a_merge_says_that_shards_were_counted_differently(sweep):
+    sweep("--shard", "1/2")
+    sweep("--shard", "2/4")
+    assert "different values of N (2, 4); run shard 4 of 4 again" in sweep("--merge", status=4).stderr
+
+
 def test_a_merge_does_not_mix_in_rows_from_other_input(hopsim, sweep):
     sweep("--shard", "1/2")
     hopsim.write("data", "2")
