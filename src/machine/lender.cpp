@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernel/pages.hpp"
+
 namespace hopsim {
 namespace {
 
@@ -13,14 +15,28 @@ void touch_pages(std::span<const std::byte> bytes) {
   for (std::size_t offset = 0; offset < bytes.size(); offset += page) seen = first[offset];
 }
 
+// Looking at every page costs a tenth of the copy, and most programs use one buffer again and again. Its end
+// tells whether it has been given back to the system since.
+template <class Byte>
+std::span<Byte> part_in_doubt(std::span<Byte> bytes, std::span<const std::byte> found_sound) {
+  return bytes.data() == found_sound.data() && bytes.size() <= found_sound.size() ? bytes.last(1) : bytes;
+}
+
 }  // namespace
+
+bool Lender::can_be_filled(std::span<std::byte> bytes) {
+  if (!is_surely_writable(part_in_doubt(bytes, found_writable_))) return false;
+  found_writable_ = bytes;
+  return true;
+}
 
 void Lender::lend(std::span<const std::byte> bytes, Payload& payload, const Message* message) {
   static_assert(fewest_bytes > Payload::modest);
   constexpr std::size_t most_loans = 128;  // they are searched one by one
   std::erase_if(loans_, [](const Loan& loan) { return !loan.is_open(); });
   if (loans_.size() == most_loans) return payload.append(bytes.data(), bytes.size());
-  touch_pages(bytes);
+  touch_pages(part_in_doubt(bytes, found_readable_));
+  found_readable_ = bytes;
   payload.extend(bytes.size());
   payload.block_->contents = bytes.data();
   loans_.push_back({bytes, message, payload});

@@ -19,6 +19,9 @@ class Lender {
   // Fills an empty payload, with a copy if too much is lent already. `message` names the loan.
   void lend(std::span<const std::byte> bytes, Payload& payload, const Message* message = nullptr);
 
+  // Whether another task can fill this buffer of its own, and not crash in its place.
+  bool can_be_filled(std::span<std::byte> bytes);
+
   bool has_loans() const { return !loans_.empty(); }
   // Whether the message still refers to the task's memory. If not, it may be gone.
   bool is_lent(const Message* message) const;
@@ -43,6 +46,7 @@ class Lender {
   void recall_if(const Predicate& is_meant, std::byte* place = nullptr);
 
   std::vector<Loan> loans_;
+  std::span<const std::byte> found_readable_, found_writable_;  // the latest
 };
 
 }  // namespace hopsim

@@ -1,7 +1,5 @@
 #include "mpi/lending.hpp"
 
-#include "kernel/pages.hpp"
-
 namespace hopsim::mpi {
 namespace {
 
@@ -10,9 +8,9 @@ namespace {
 std::byte* place_for(const Message& message) {
   if (message.handshake != nullptr || message.taker == nullptr || message.taker->dropped) return nullptr;
   const Items& items = static_cast<const Request*>(message.taker->owner)->transfer.items;
-  const bool usable = can_lend(Rank::of(*message.receiver), items) &&
-                      std::cmp_less_equal(message.bytes, items.bytes()) &&
-                      is_surely_writable({items.first_byte(), message.bytes});
+  Rank& receiver = Rank::of(*message.receiver);
+  const bool usable = can_lend(receiver, items) && std::cmp_less_equal(message.bytes, items.bytes()) &&
+                      receiver.lender.can_be_filled({items.first_byte(), message.bytes});
   return usable ? items.first_byte() : nullptr;
 }
 

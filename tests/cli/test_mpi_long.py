@@ -24,8 +24,9 @@ def test_a_message_that_has_arrived_outlives_its_senders_host(hopsim):
 
 
 @pytest.mark.parametrize("rank", [0, 1])
-def test_a_bad_buffer_crashes_its_owner(hopsim, rank):
-    done = play(hopsim, "long", "a_buffer_is_not_all_there", "-n", 2, number=rank, status=1)
+@pytest.mark.parametrize("scene", ["a_buffer_is_not_all_there", "a_buffer_is_there_no_more"])
+def test_a_bad_buffer_crashes_its_owner(hopsim, scene, rank):
+    done = play(hopsim, "long", scene, "-n", 2, number=rank, status=1)
     assert f"rank {rank} (long on node{rank}) crashed" in done.stderr
 
 

@@ -107,15 +107,26 @@ SCENE(a_late_receive_truncates) {
 }
 
 /* Rank `number` has a hole in its buffer. */
-SCENE(a_buffer_is_not_all_there) {
-  char* bytes = mmap(NULL, 1 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (rank == number) mprotect(bytes + (1 << 19), 1 << 16, PROT_NONE);
+static void pass_megabyte(char* bytes) {
   MPI_Request request;
   if (rank == 0) MPI_Send(bytes, 1 << 20, MPI_BYTE, 1, 0, WORLD);
   if (rank != 1) return;
   MPI_Irecv(bytes, 1 << 20, MPI_BYTE, 0, 0, WORLD, &request);
   sleep(1);
   MPI_Wait(&request, IGNORE);
+}
+
+SCENE(a_buffer_is_not_all_there) {
+  char* bytes = mmap(NULL, 1 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (rank == number) mprotect(bytes + (1 << 19), 1 << 16, PROT_NONE);
+  pass_megabyte(bytes);
+}
+
+SCENE(a_buffer_is_there_no_more) {
+  char* bytes = mmap(NULL, 1 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  pass_megabyte(bytes);
+  if (rank == number) mprotect(bytes, 1 << 20, PROT_NONE);
+  pass_megabyte(bytes);
 }
 
 SCENE(neighbours) {
