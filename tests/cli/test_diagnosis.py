@@ -87,7 +87,8 @@ def test_polling_a_while_and_giving_up_is_no_deadlock(hopsim):
 def test_a_long_spin_ends_on_time(hopsim, mode, wait):
     body = f"if (me == 1) {{ {wait} }} else {{ sleep(1000); pvm_psend(tids[1], 1, 0, 0, PVM_BYTE); }}"
     done = run(hopsim, body, "-n", 2, "--compute", mode, status=0)
-    assert done.result["per_task"][1]["end_s"] == pytest.approx(1000, rel=0.001)
+    latest = 1100 if mode == "measured" else 1001  # a stall of the real machine is measured too, and scaled up
+    assert 1000 <= done.result["per_task"][1]["end_s"] <= latest
 
 
 @pytest.mark.parametrize("fault, words", [
