@@ -108,7 +108,7 @@ EventBatch* Calendar::pop() {
   EventBatch* const chain = first_;
   chain == first_in_wheel_ ? pop_wheel() : pop_heap();
   find_first();
-  __builtin_prefetch(first_->events[0]);
+  __builtin_prefetch(first_->events[0]);  // it is fired next
   position_ = std::max(position_, chain->key >> width_bits_);
   const std::uint64_t step = (chain->key - std::exchange(latest_key_, chain->key)) / 2;
   steps_ += static_cast<int>(step != 0);

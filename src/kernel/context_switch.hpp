@@ -81,13 +81,17 @@ struct FloatMode {
   std::uint16_t x87_flags = 0;
 
  private:
-  static std::uint16_t raised_on_x87() { return __builtin_ia32_fnstsw() & flags & ~inexact; }
+  static std::uint16_t raised_on_x87() {
+    std::uint16_t status = 0;
+    asm volatile("fnstsw %0" : "=a"(status));
+    return status & flags & ~inexact;
+  }
   void set_all_of_x87() const {
-    std::fenv_t state;
-    __builtin_ia32_fnstenv(&state);
+    std::fenv_t state{};
+    asm volatile("fnstenv %0" : "+m"(state));
     state.__control_word = x87;
     state.__status_word = x87_flags;  // its register stack is empty between calls
-    __builtin_ia32_fldenv(&state);
+    asm volatile("fldenv %0" : : "m"(state));
   }
 };
 
