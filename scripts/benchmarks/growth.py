@@ -2,7 +2,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from irregular import COSTS
+from irregular import COSTS, c_program
 from measure import HOPSIM, Row, Verdict, Word, built, median_cost
 
 LIMIT = 15
@@ -22,8 +22,7 @@ def piles() -> Path:
 
 
 def irregular(job: str, rounds: int) -> list[Word]:
-    program = built("irregular-MPI-0", [HOPSIM, "cc"], "irregular.c")
-    return ["run", "-p", "torus", "--hosts", 300, *COSTS, program, job, rounds]
+    return ["run", "-p", "torus", "--hosts", 300, *COSTS, c_program("MPI"), job, rounds]
 
 
 def notices(tasks: int, *options: Word) -> list[Word]:

@@ -20,8 +20,8 @@ class Undisturbed {
   Undisturbed() {
     sigset_t blocked;
     sigfillset(&blocked);
-    for (const int needed : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, recall_signal})
-      sigdelset(&blocked, needed);
+    for (const int fault : fault_signals) sigdelset(&blocked, fault);
+    sigdelset(&blocked, recall_signal);
     pthread_sigmask(SIG_SETMASK, &blocked, &former_);
   }
   Undisturbed(const Undisturbed&) = delete;

@@ -28,9 +28,9 @@ bool returns_only_to_counted_code(const CallStack& calls, const Globals& globals
 
 // A signal's handler would find the variables as they will be. Schedules are compared by what lies on stacks.
 bool Process::could_compute_early() const {
-  if (globals_->entries().catches_signals() || (attachment && attachment->lends_memory())) return false;
   return surroundings_.threads > 1 && meter_.counts() && command_->program->suits_any_thread() &&
-         !settings_ && task_->machine().chooser() == nullptr;
+         !settings_ && task_->machine().chooser() == nullptr && !globals_->entries().catches_signals() &&
+         !(attachment && attachment->lends_memory());
 }
 
 bool Process::prepare_stretch() try {

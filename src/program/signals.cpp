@@ -76,7 +76,7 @@ SignalGuard::SignalGuard(Machine& machine, std::optional<double> timeout_seconds
   const stack_t stack{.ss_sp = handler_stack_.begin(),
                       .ss_size = static_cast<std::size_t>(handler_stack_.end() - handler_stack_.begin())};
   sigaltstack(&stack, nullptr);
-  for (const int fatal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP}) install(fatal, on_crash);
+  for (const int fatal : fault_signals) install(fatal, on_crash);
   for (const int interruption : {SIGINT, SIGTERM, SIGALRM}) install(interruption, on_interrupt);
   install(SIGPROF, look_at_memory);
   look_at_memory_every(0.01);

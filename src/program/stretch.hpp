@@ -2,8 +2,10 @@
 
 #include <ucontext.h>
 
+#include <array>
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/intrusive/list_hook.hpp>
+#include <csignal>
 #include <cstdint>
 #include <functional>
 
@@ -12,6 +14,9 @@
 #include "program/program.hpp"
 
 namespace hopsim {
+
+// What a crash or a shut gate raises.
+inline constexpr std::array fault_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 
 // Where a signal has stopped a thread. Null if that cannot be told.
 const void* next_instruction(const ucontext_t& interrupted);
